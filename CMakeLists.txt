@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(pinproof VERSION 0.1.0 LANGUAGES CXX)
+
+option(PINPROOF_BUILD_TESTS "Build the tests" ON)
+option(PINPROOF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+# -O3 only lengthens the build, and the checker's own assertions guard its verdicts.
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${PINPROOF_WARNINGS_AS_ERRORS}>:-Werror>)
+# Traces cite source files by their path in the repository.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(PINPROOF_BUILD_TESTS)
+  enable_testing()
+  include(cmake/Testing.cmake)
+endif()
+
+foreach(part checker/litmus checker specs scenario litmus model cli tests/litmus tests/model tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

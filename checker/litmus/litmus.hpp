@@ -1,0 +1,134 @@
+// The litmus language: reads a file's text into a Program and its final condition.
+// `C` files use raw atomics. `PG` files call operations from a Vocabulary that the caller supplies.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "checker/program.hpp"
+
+namespace pinproof::litmus {
+
+// Both count from 1; columns count characters, not bytes.
+struct Position {
+  int line = 1;
+  int column = 1;
+};
+
+// what() is the cause alone. The caller adds the file's name and the position.
+class InputError : public std::runtime_error {
+ public:
+  InputError(Position position, const std::string& cause) : std::runtime_error(cause), position_(position) {}
+
+  [[nodiscard]] Position position() const { return position_; }
+
+ private:
+  Position position_;
+};
+
+// "; did you mean 'x'?" for the candidate nearest to `word`, or "" when none is near.
+std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
+
+enum class Dialect : std::uint8_t { c, pg };
+
+// `Key=value`, between the title and the initial block.
+struct HeaderLine {
+  std::string key;
+  std::string value;
+  Position key_position;
+  Position value_position;
+};
+
+// `name = value;` or `name = {value, ...};` in the initial block of a PG file.
+struct Setting {
+  struct Item {
+    std::string text;
+    std::optional<std::int64_t> number;  // set when `text` is an integer
+    Position position;
+  };
+
+  std::string name;
+  Position position;
+  std::vector<Item> items;
+};
+
+struct Preamble {
+  Dialect dialect = Dialect::c;
+  std::string name;
+  std::string description;
+  std::vector<HeaderLine> headers;
+  std::vector<Setting> settings;
+};
+
+struct Parameter {
+  std::string noun;  // for errors: "buffer 3 does not exist"
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+};
+
+enum class ResultType : std::uint8_t { none, int32, uint64 };
+
+struct Signature {
+  std::string name;
+  std::vector<Parameter> parameters;
+  ResultType result = ResultType::none;
+};
+
+// What a PG file may name. Call::operation indexes `operations`.
+struct Vocabulary {
+  std::vector<Signature> operations;
+  std::vector<std::pair<std::string, std::int64_t>> constants;
+  // Names for the final condition and `locations`, such as "usage[0]" or "entries".
+  std::vector<std::string> observables;
+};
+
+struct ObservedName {
+  std::string name;  // "0:before", "x", "usage[0]"
+  bool is_unsigned = false;
+};
+
+struct Condition {
+  enum class Quantifier : std::uint8_t { exists, not_exists, forall };
+
+  Quantifier quantifier = Quantifier::forall;
+  std::string text;  // as written, quantifier included, on one line
+  std::function<bool(const checker::Outcome&)> proposition;
+};
+
+// The threads of a file.
+//
+// In a PG file they touch no memory: each operation is one `call` action, whose reply is the
+// operation's result. locations() then lists the observables that the file names, and finish()
+// takes their values as its `memory`.
+class Script : public checker::Program {
+ public:
+  // True when a `done` thread stopped in idle() and did not run to its end.
+  virtual bool is_idle(checker::LocalState state) = 0;
+  // The operations that the file's text calls, as indexes into the vocabulary.
+  [[nodiscard]] virtual std::vector<std::uint32_t> operations_used() const = 0;
+};
+
+struct Test {
+  Preamble preamble;
+  std::unique_ptr<Script> script;
+  // The columns of an Outcome: the names in the condition and in `locations`. A PG file adds every
+  // variable that is declared directly in a thread's body.
+  std::vector<ObservedName> observed;
+  Condition condition;
+};
+
+// Called for PG files only, once the preamble is read. May throw InputError.
+using VocabularyFor = std::function<Vocabulary(const Preamble&)>;
+
+// Throws InputError. `file` is only copied into sites.
+Test compile(std::string_view text, const std::string& file, const VocabularyFor& vocabulary_for);
+
+}  // namespace pinproof::litmus

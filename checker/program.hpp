@@ -1,0 +1,164 @@
+// What the explorer searches. A thread is a deterministic function from the values it has read to
+// its next action. The litmus interpreter and C++ code over the checker's Platform both implement
+// this interface.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pinproof::checker {
+
+// The contents of a location, zero-extended from its width.
+using Value = std::uint64_t;
+using LocationId = std::uint32_t;
+using ThreadId = std::uint32_t;
+// Names everything that decides a thread's future, and nothing that is dead. Numbered densely from 0.
+using LocalState = std::uint32_t;
+// Equal calls have equal ids.
+using CallId = std::uint32_t;
+// Bit i stands for Program::path_names()[i].
+using PathSet = std::uint64_t;
+
+enum class Order : std::uint8_t { plain, relaxed, acquire, release, acq_rel, seq_cst };
+
+constexpr bool acquires(Order order) {
+  return order == Order::acquire || order == Order::acq_rel || order == Order::seq_cst;
+}
+
+constexpr bool releases(Order order) {
+  return order == Order::release || order == Order::acq_rel || order == Order::seq_cst;
+}
+
+enum class Update : std::uint8_t { exchange, add, subtract, bit_and, bit_or, bit_xor };
+
+enum class ActionKind : std::uint8_t {
+  load,              // replies with the value
+  store,             // of `operand`
+  update,            // `update` with `operand`; replies with the old value
+  compare_exchange,  // `expected` to `operand`; replies with the old value and whether it wrote
+  fence,
+  wait,      // futex wait: may sleep if the location holds `expected`, may return at any time
+  wake,      // futex wake of every sleeper on the location
+  call,      // the operation `call` begins
+  result,    // the running operation returns `operand`
+  done,      // the thread has ended, or is parked for ever by idle()
+  diverged,  // the thread loops for ever without touching shared memory
+  failed,    // see Program::failure
+};
+
+struct Action {
+  ActionKind kind = ActionKind::done;
+  Order order = Order::plain;
+  Order failure_order = Order::relaxed;  // of a compare-exchange
+  Update update = Update::exchange;
+  bool may_fail_spuriously = false;  // a weak compare-exchange
+  LocationId location = 0;
+  CallId call = 0;
+  Value operand = 0;
+  Value expected = 0;
+
+  bool operator==(const Action&) const = default;
+};
+
+struct Reply {
+  Value value = 0;
+  bool wrote = false;  // only a compare-exchange that succeeded sets this
+
+  bool operator==(const Reply&) const = default;
+};
+
+struct Resumed {
+  LocalState state = 0;
+  PathSet paths = 0;  // the named paths that the thread passed on its way to `state`
+};
+
+struct Location {
+  std::string name;
+  Value initial = 0;
+  unsigned bits = 32;
+  // False promises that Program::finish ignores this location, so a dead value may be forgotten.
+  bool observed = true;
+  // Renders a value for a trace.
+  std::function<std::string(Value)> describe;
+};
+
+struct Call {
+  std::uint32_t operation = 0;
+  std::vector<std::int64_t> arguments;
+
+  auto operator<=>(const Call&) const = default;
+};
+
+struct Site {
+  std::string file;
+  int line = 0;
+  int column = 0;
+};
+
+// Where a thread stands, for traces.
+struct Context {
+  struct Frame {
+    std::string name;  // "pin"
+    std::string text;  // "pin(0)"
+    int line = 0;      // of the call: tells two calls of one function apart
+
+    bool operator==(const Frame&) const = default;
+  };
+
+  std::vector<Frame> frames;  // the calls in progress, outermost first
+  Site site;                  // of the pending action
+};
+
+struct Failure {
+  enum class Kind : std::uint8_t {
+    assertion,  // the program is wrong
+    error,      // it cannot be run: division by zero, an index out of range
+    limit,      // a front end gave up, so the search is incomplete
+  };
+
+  Kind kind = Kind::assertion;
+  std::string invariant;  // the name that Breaks= matches
+  std::string message;
+  Site site;
+};
+
+// One value for each observed name. A uint64 above 2^63 is kept as its bit pattern.
+using Outcome = std::vector<std::int64_t>;
+
+struct Ending {
+  Outcome outcome;
+  std::optional<Failure> failure;  // an invariant of the final state
+};
+
+class Program {
+ public:
+  Program() = default;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  virtual ~Program() = default;
+
+  [[nodiscard]] virtual ThreadId thread_count() const = 0;
+  [[nodiscard]] virtual const std::vector<Location>& locations() const = 0;
+
+  virtual Resumed start(ThreadId thread) = 0;
+  virtual Action action(LocalState state) = 0;
+  // The search also tries replies that no execution gives. Report what goes wrong as a `failed`
+  // state, which counts only when an execution reaches it.
+  virtual Resumed resume(LocalState state, Reply reply) = 0;
+  // Called when every thread is done, with the last value of every location.
+  virtual Ending finish(std::span<const LocalState> threads, std::span<const Value> memory) = 0;
+
+  virtual Failure failure(LocalState state) = 0;
+  virtual Context context(LocalState state) = 0;
+  [[nodiscard]] virtual Call call(CallId id) const = 0;
+  // Renders an operation's result for a trace; empty when it returns nothing.
+  [[nodiscard]] virtual std::string describe_result(CallId id, Value result) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> path_names() const = 0;
+};
+
+}  // namespace pinproof::checker
