@@ -1,0 +1,130 @@
+#include "scenario/read_settings.hpp"
+
+#include <array>
+#include <limits>
+#include <map>
+
+#include "scenario/choices.hpp"
+#include "scenario/observables.hpp"
+#include "specs/protocol.hpp"
+
+namespace pinproof::scenario {
+namespace {
+
+using litmus::InputError;
+using litmus::Setting;
+
+const Setting::Item& only_item(const Setting& setting) {
+  if (setting.items.size() != 1) {
+    throw InputError(setting.position, fmt::format("'{}' takes one value", setting.name));
+  }
+  return setting.items.front();
+}
+
+int read_number(const Setting& setting, int min, int max) {
+  const Setting::Item& item = only_item(setting);
+  if (!item.number || *item.number < min || *item.number > max) {
+    throw InputError(item.position, fmt::format("'{}' must be a number from {} to {}, not '{}'", setting.name,
+                                                min, max, item.text));
+  }
+  return static_cast<int>(*item.number);
+}
+
+std::size_t read_word(const Setting& setting, const Setting::Item& item,
+                      std::initializer_list<std::string_view> words) {
+  return choose(fmt::format("value for '{}':", setting.name), item.text, words, item.position);
+}
+
+void read_rows(Settings& settings, const Setting& setting) {
+  if (setting.items.size() > heap_capacity) {
+    throw InputError(setting.items[heap_capacity].position,
+                     fmt::format("the heap page has room for {} rows", heap_capacity));
+  }
+  for (const Setting::Item& item : setting.items) {
+    settings.rows.push_back(static_cast<Row>(read_word(setting, item, {"live", "dead", "pruned"})));
+  }
+}
+
+void read_setting(Settings& settings, const Setting& setting) {
+  constexpr std::array names = {"buffers", "usage", "checksums", "lsn", "rows", "leaves", "index"};
+  choose("setting", setting.name, names, setting.position);
+  if (setting.name == "buffers") {
+    settings.buffers = read_number(setting, 1, max_buffers);
+  } else if (setting.name == "usage") {
+    settings.usage = read_number(setting, 0, 5);
+  } else if (setting.name == "checksums") {
+    settings.checksums = read_word(setting, only_item(setting), {"on", "off"}) == 0;
+  } else if (setting.name == "lsn") {
+    settings.lsn =
+        static_cast<LsnForm>(read_word(setting, only_item(setting), {"halves", "word", "descriptor"}));
+  } else if (setting.name == "rows") {
+    read_rows(settings, setting);
+  } else if (setting.name == "leaves") {
+    settings.leaves = read_number(setting, 1, max_leaves);
+  } else {
+    settings.logged = read_word(setting, only_item(setting), {"logged", "unlogged"}) == 0;
+  }
+}
+
+litmus::Parameter parameter_for(specs::Argument argument, const Settings& settings) {
+  constexpr std::int64_t int_max = std::numeric_limits<int>::max();
+  switch (argument) {
+    case specs::Argument::buffer:
+      return {"buffer", 0, settings.buffers - 1};
+    case specs::Argument::event:
+      return {"event", 0, max_events - 1};
+    case specs::Argument::backend:
+      return {"backend", 0, max_backends - 1};
+    case specs::Argument::leaf:
+      return {"leaf", 0, settings.leaves - 1};
+    case specs::Argument::tid:
+      return {"TID", 0, heap_capacity - 1};
+    case specs::Argument::key:
+      return {"key", 1, int_max};
+    case specs::Argument::scan_kind:
+      return {"scan kind", 0, static_cast<int>(ScanKind::non_mvcc)};
+    case specs::Argument::integer:
+      break;
+  }
+  return {"value", -int_max - 1, int_max};
+}
+
+}  // namespace
+
+Settings read_settings(const litmus::Preamble& preamble) {
+  Settings settings;
+  std::map<std::string, litmus::Position> positions;
+  for (const Setting& setting : preamble.settings) {
+    if (!positions.emplace(setting.name, setting.position).second) {
+      throw InputError(setting.position, fmt::format("'{}' is set twice", setting.name));
+    }
+    read_setting(settings, setting);
+  }
+  if (settings.rows_per_leaf() > leaf_capacity) {
+    throw InputError(positions.at("rows"),
+                     fmt::format("a leaf has room for {} entries; add 'leaves = 2;'", leaf_capacity));
+  }
+  return settings;
+}
+
+litmus::Vocabulary vocabulary_for(const Settings& settings) {
+  litmus::Vocabulary vocabulary;
+  for (const specs::Operation& operation : specs::operations()) {
+    litmus::Signature signature{.name = std::string(operation.name), .result = operation.result};
+    for (const specs::Argument argument : operation.arguments) {
+      signature.parameters.push_back(parameter_for(argument, settings));
+    }
+    vocabulary.operations.push_back(std::move(signature));
+  }
+  vocabulary.constants = {{"PLAIN", static_cast<int>(ScanKind::plain)},
+                          {"INDEX_ONLY", static_cast<int>(ScanKind::index_only)},
+                          {"NON_MVCC", static_cast<int>(ScanKind::non_mvcc)},
+                          {"FIRST_LSN", first_lsn},
+                          {"LOG_RECORD", log_record_size}};
+  for (const Observable& observable : observables(settings)) {
+    vocabulary.observables.push_back(observable.name);
+  }
+  return vocabulary;
+}
+
+}  // namespace pinproof::scenario

@@ -1,0 +1,25 @@
+#include "specs/protocol.hpp"
+
+namespace pinproof::specs {
+
+const std::vector<Protocol>& protocols() {
+  static const std::vector<Protocol> all = {
+#define PINPROOF_PROTOCOL(identifier) identifier##_protocol(),
+#include "specs/protocols.def"
+#undef PINPROOF_PROTOCOL
+  };
+  return all;
+}
+
+const std::vector<Operation>& operations() {
+  static const std::vector<Operation> all = [] {
+    std::vector<Operation> joined;
+    for (const Protocol& protocol : protocols()) {
+      joined.insert(joined.end(), protocol.operations.begin(), protocol.operations.end());
+    }
+    return joined;
+  }();
+  return all;
+}
+
+}  // namespace pinproof::specs

@@ -1,0 +1,128 @@
+#include "specs/sequential.hpp"
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#include "specs/protocol.hpp"
+
+namespace pinproof::specs {
+namespace {
+
+static_assert(std::has_unique_object_representations_v<World>);
+
+World to_world(const checker::Specification::State& state) {
+  World world;
+  std::memcpy(static_cast<void*>(&world), state.data(), state.size());
+  return world;
+}
+
+// Counts through every sequence of answers. False after the last.
+bool advance(std::vector<bool>& choices) {
+  while (!choices.empty() && choices.back()) {
+    choices.pop_back();
+  }
+  if (choices.empty()) {
+    return false;
+  }
+  choices.back() = true;
+  return true;
+}
+
+Row initial_row(scenario::Row row, int key) {
+  if (row == scenario::Row::pruned) {
+    return {Row::State::pruned};
+  }
+  return {row == scenario::Row::live ? Row::State::live : Row::State::dead, key};
+}
+
+}  // namespace
+
+Sequential::Sequential(scenario::Settings settings, checker::ThreadId backends,
+                       const std::vector<litmus::ObservedName>& columns)
+    : settings_(std::move(settings)), backends_(backends) {
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (const auto observable = scenario::find_observable(settings_, columns[column].name)) {
+      observed_columns_.emplace_back(column, *observable);
+    }
+  }
+}
+
+Sequential::State Sequential::to_state(const World& world) const {
+  return {reinterpret_cast<const char*>(&world), offsetof(World, backends) + backends_ * sizeof(Backend)};
+}
+
+Sequential::State Sequential::initial() const {
+  World world;
+  for (int buffer = 0; buffer < settings_.buffers; ++buffer) {
+    world.buffers.at(buffer) = {.tag = buffer, .usage = settings_.usage};
+  }
+  world.all_visible = 1;
+  for (int tid = 0; tid < settings_.row_count(); ++tid) {
+    const int key = scenario::Settings::key_of_row(tid);
+    world.heap.at(tid) = initial_row(settings_.rows[tid], key);
+    world.leaves.at(settings_.leaf_of_row(tid)).append({key, tid});
+    world.all_visible &= settings_.rows[tid] == scenario::Row::live ? 1 : 0;
+  }
+  return to_state(world);
+}
+
+std::vector<Sequential::Step> Sequential::steps(const State& state, checker::ThreadId thread,
+                                                const checker::Call& call) const {
+  std::vector<Step> all;
+  std::vector<bool> choices;
+  do {
+    World world = to_world(state);
+    Turn turn(settings_, world, static_cast<int>(thread), call.arguments, choices);
+    const Progress progress = operations().at(call.operation).step(turn);
+    if (progress.is_blocked) {
+      continue;
+    }
+    if (progress.result) {
+      turn.me.phase = 0;
+      turn.me.carried = 0;
+    } else {
+      ++turn.me.phase;
+    }
+    all.push_back({to_state(world), progress.result});
+  } while (advance(choices));
+  return all;
+}
+
+bool Sequential::can_end_as(const State& state, const checker::Outcome& outcome) const {
+  return std::ranges::all_of(observed_columns_, [&](const auto& observed) {
+    return observe(state, observed.second) == outcome.at(observed.first);
+  });
+}
+
+std::int64_t Sequential::observe(const State& state, const scenario::Observable& observable) {
+  using enum scenario::Observable::Field;
+  const World world = to_world(state);
+  const Buffer& buffer = world.buffers.at(observable.buffer);
+  switch (observable.field) {
+    case refcount:
+      return world.refcount(observable.buffer);
+    case usage:
+      return buffer.usage;
+    case dirty:
+      return buffer.dirty;
+    case tag:
+      return buffer.tag;
+    case value:
+      return buffer.value;
+    case lsn:
+      return static_cast<std::int64_t>(lsn_of_record(buffer.last_record));
+    case all_visible:
+      return world.all_visible;
+    case entries:
+    case killed_entries:
+      break;
+  }
+  std::int64_t count = 0;
+  for (const Entries& leaf : world.leaves) {
+    count += observable.field == entries ? leaf.count : std::ranges::count(leaf.all(), 1, &Entry::killed);
+  }
+  return count;
+}
+
+}  // namespace pinproof::specs

@@ -1,0 +1,34 @@
+// The protocols' specifications together, for one scenario's settings.
+#pragma once
+
+#include <vector>
+
+#include "checker/history/specification.hpp"
+#include "checker/litmus/litmus.hpp"
+#include "scenario/observables.hpp"
+#include "specs/world.hpp"
+
+namespace pinproof::specs {
+
+class Sequential : public checker::Specification {
+ public:
+  // `columns` names the columns of an outcome.
+  Sequential(scenario::Settings settings, checker::ThreadId backends,
+             const std::vector<litmus::ObservedName>& columns);
+
+  [[nodiscard]] State initial() const override;
+  [[nodiscard]] std::vector<Step> steps(const State& state, checker::ThreadId thread,
+                                        const checker::Call& call) const override;
+  [[nodiscard]] bool can_end_as(const State& state, const checker::Outcome& outcome) const override;
+
+  [[nodiscard]] static std::int64_t observe(const State& state, const scenario::Observable& observable);
+
+ private:
+  [[nodiscard]] State to_state(const World& world) const;
+
+  scenario::Settings settings_;
+  checker::ThreadId backends_;
+  std::vector<std::pair<std::size_t, scenario::Observable>> observed_columns_;
+};
+
+}  // namespace pinproof::specs
