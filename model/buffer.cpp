@@ -1,0 +1,93 @@
+#include "model/buffer.hpp"
+
+namespace pinproof::model {
+namespace {
+
+Word initial_state(int usage, bool logged) {
+  return bm_valid | bm_tag_valid | (logged ? bm_permanent : 0) | static_cast<Word>(usage) * usage_one;
+}
+
+void define_observables(World& world, const NumberedBuffer& buffer, int number) {
+  const std::string index = "[" + std::to_string(number) + "]";
+  world.define_observable("refcount" + index, [&buffer] { return refcount_of(buffer.state.final_value()); });
+  world.define_observable("usage" + index, [&buffer] { return usage_of(buffer.state.final_value()); });
+  world.define_observable("dirty" + index,
+                          [&buffer] { return (buffer.state.final_value() & bm_dirty) != 0; });
+  world.define_observable("tag" + index, [&buffer] { return buffer.tag.final_value(); });
+  world.define_observable("value" + index, [&buffer] { return buffer.value.final_value(); });
+  world.define_observable("lsn" + index, [&buffer] { return buffer.lsn->final_value(); });
+}
+
+}  // namespace
+
+Backends::Backends(World& world) : locked_state(world.machine()) {
+  for (int backend = 0; backend < world.machine().thread_count(); ++backend) {
+    latches.emplace_back(world.machine(), 0);
+  }
+}
+
+Buffer::Buffer(World& world, const std::string& label, Log& wal, PageKind kind)
+    : machine(world.machine()),
+      backends(world.part<Backends>()),
+      log(wal),
+      logged(kind == PageKind::numbered || world.settings().logged),
+      checksums(world.settings().checksums),
+      is_table_page(kind == PageKind::table),
+      state(machine, initial_state(world.settings().usage, logged)),
+      wait_backend(machine, "waiter[" + label + "]", 0),
+      content_lock(machine, 0),
+      lsn(make_page_lsn(machine, "lsn[" + label + "]", world.settings().lsn)),
+      private_refcount(machine),
+      holds_header(machine),
+      held_lock(machine) {
+  world.add_exit_check([this] { check_nothing_is_held(); });
+  world.add_final_check([this] { check_final_state(); });
+}
+
+void Buffer::require_pin() {
+  machine.require(private_refcount.get() > 0, "page-is-pinned", "the buffer is not pinned by this backend");
+}
+
+void Buffer::require_header_lock() {
+  machine.require(holds_header.get(), "lock-is-held", "the operation needs the header lock");
+}
+
+void Buffer::require_content_lock() {
+  machine.require(held_lock.get() != LockMode::none, "lock-is-held", "the operation needs a content lock");
+}
+
+void Buffer::require_exclusive_lock() {
+  machine.require(held_lock.get() == LockMode::exclusive, "lock-is-held",
+                  "the operation needs the exclusive lock");
+}
+
+void Buffer::check_nothing_is_held() {
+  const int self = machine.current_thread();
+  machine.check(private_refcount.final_value(self) == 0, "no-leaked-pin", "the backend ends with a pin");
+  machine.check(!holds_header.final_value(self) && held_lock.final_value(self) == LockMode::none,
+                "no-leaked-lock", "the backend ends with a lock");
+}
+
+void Buffer::check_final_state() const {
+  int holders = 0;
+  for (int backend = 0; backend < machine.thread_count(); ++backend) {
+    holders += private_refcount.final_value(backend) > 0 ? 1 : 0;
+  }
+  machine.check(refcount_of(state.final_value()) == holders, "refcount-equals-holders",
+                "a final refcount is not the number of backends that pin the buffer");
+  machine.check((state.final_value() & bm_pin_count_waiter) == 0, "no-waiter-left",
+                "a buffer ends with its pin-count waiter flag set");
+}
+
+NumberedBuffer::NumberedBuffer(World& world, int number, Log& wal)
+    : Buffer(world, std::to_string(number), wal, PageKind::numbered),
+      tag(machine, "tag[" + std::to_string(number) + "]", number),
+      value(machine, "value[" + std::to_string(number) + "]", 0) {}
+
+BufferPool::BufferPool(World& world) : log(world.machine()) {
+  for (int number = 0; number < world.settings().buffers; ++number) {
+    define_observables(world, buffers.emplace_back(world, number, log), number);
+  }
+}
+
+}  // namespace pinproof::model

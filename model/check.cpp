@@ -1,0 +1,123 @@
+#include "model/check.hpp"
+
+#include <limits>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "model/cleanup_lock.hpp"
+#include "model/engine/pruned_search.hpp"
+#include "model/header_lock.hpp"
+#include "model/killitems.hpp"
+#include "model/lsn.hpp"
+#include "model/pin.hpp"
+#include "model/scan.hpp"
+#include "model/script_runner.hpp"
+#include "model/table.hpp"
+#include "model/vacuum.hpp"
+#include "model/variants.hpp"
+#include "model/waiting.hpp"
+
+namespace pinproof::model {
+namespace {
+
+using scenario::ModelSearch;
+
+constexpr int highest_preemption_bound = 3;
+// Counted in steps and not in seconds, so that the bound is the same on every machine.
+constexpr std::uint64_t bounded_step_budget = 3'000'000;
+// A bound that would pass the budget even at this rate is not begun.
+constexpr std::uint64_t least_growth_per_bound = 10;
+
+void define_protocols(World& world) {
+  define_event_operations(world);
+  define_pin_operations(world);
+  define_header_lock_operations(world);
+  define_lsn_operations(world);
+  define_cleanup_lock_operations(world);
+  if (!world.settings().rows.empty()) {
+    define_table_operations(world);
+    define_scan_operations(world);
+    define_vacuum_operations(world);
+    define_killitems_operations(world);
+  }
+}
+
+ModelSearch search_for(const scenario::Scenario& scenario, Orders orders) {
+  if (scenario.model_search == ModelSearch::none) {
+    throw std::runtime_error("the scenario has Model=none");
+  }
+  // A state's key leaves out Relacy's clocks and store histories, which matter under weaker orders.
+  if (scenario.model_search == ModelSearch::pruned && orders == Orders::declared) {
+    return ModelSearch::bounded;
+  }
+  return scenario.model_search;
+}
+
+void search_pruned(Machine& machine, ScriptRunner& runner) {
+  PrunedSearch quick(PrunedSearch::Mode::sleep_sets);
+  machine.search_pruned(runner, quick);
+  // A loop inside an operation goes round only when another backend has made progress. So backends
+  // can run for ever only if the script has a loop, and telling whether they must takes every step.
+  if (!runner.has_loop()) {
+    return;
+  }
+  PrunedSearch thorough(PrunedSearch::Mode::whole_graph);
+  machine.search_pruned(runner, thorough);
+  if (const std::optional<std::string_view> operation = thorough.endless_activity()) {
+    machine.findings().add_failure(checker::Verdict::hang, *operation,
+                                   fmt::format("a backend calls {} again and again for ever", *operation));
+  }
+}
+
+// Raises the bound while the budget lasts. Returns the last one that ran to its end or to a failure.
+int search_bounded(Machine& machine, ScriptRunner& runner) {
+  machine.search_bounded(runner, 0, std::numeric_limits<std::uint64_t>::max());
+  int bound = 0;
+  while (bound < highest_preemption_bound && !machine.findings().decided() &&
+         machine.steps() * least_growth_per_bound < bounded_step_budget) {
+    if (!machine.search_bounded(runner, bound + 1, bounded_step_budget) && !machine.findings().decided()) {
+      break;
+    }
+    ++bound;
+  }
+  return bound;
+}
+
+}  // namespace
+
+Result check(const scenario::Scenario& scenario, Orders orders) {
+  if (!scenario.calls_operations()) {
+    throw std::runtime_error("only PG files have a model");
+  }
+  const int backends = static_cast<int>(scenario.test.script->thread_count());
+  if (backends > max_threads) {
+    throw std::runtime_error(
+        fmt::format("the model runs at most {} backends and the scenario has {}; Model=none skips the model",
+                    max_threads, backends));
+  }
+
+  Result result{.search = search_for(scenario, orders), .findings = {scenario.expected, scenario.breaks}};
+  Machine machine(backends, orders, result.findings);
+  World world(machine, scenario.settings);
+  define_protocols(world);
+  if (!scenario.model_variant.empty()) {
+    apply_variant(world, scenario.model_variant);
+  }
+  ScriptRunner runner(scenario, world);
+
+  if (result.search == ModelSearch::full) {
+    machine.search_full(runner);
+  } else if (result.search == ModelSearch::pruned) {
+    search_pruned(machine, runner);
+  } else {
+    result.preemption_bound = search_bounded(machine, runner);
+  }
+  if (result.findings.error()) {
+    throw std::runtime_error(*result.findings.error());
+  }
+  result.iterations = machine.iterations();
+  return result;
+}
+
+}  // namespace pinproof::model

@@ -1,0 +1,97 @@
+#include "model/cleanup_lock.hpp"
+
+#include "model/header_lock.hpp"
+#include "model/waiting.hpp"
+
+namespace pinproof::model {
+namespace {
+
+enum class Attempt : std::uint8_t { must_wait, locked, other_waiter };
+
+Attempt lock_or_register_as_waiter(Buffer& buffer) {
+  lock_buffer(buffer, LockMode::exclusive);
+  const Word state = lock_buf_hdr(buffer);
+  if (refcount_of(state) == 1) {
+    unlock_buf_hdr(buffer, state);
+    return Attempt::locked;
+  }
+  if ((state & bm_pin_count_waiter) != 0) {
+    unlock_buf_hdr(buffer, state);
+    return Attempt::other_waiter;
+  }
+  buffer.wait_backend.write(buffer.machine.current_thread());
+  unlock_buf_hdr(buffer, state | bm_pin_count_waiter);
+  return Attempt::must_wait;
+}
+
+// An unrelated signal also ends the wait, and leaves the flag set.
+void stop_being_waiter(Buffer& buffer) {
+  Word state = lock_buf_hdr(buffer);
+  if ((state & bm_pin_count_waiter) != 0 && buffer.wait_backend.read() == buffer.machine.current_thread()) {
+    state &= ~bm_pin_count_waiter;
+  }
+  unlock_buf_hdr(buffer, state);
+}
+
+}  // namespace
+
+bool lock_buffer_for_cleanup(Buffer& buffer) {
+  Machine& machine = buffer.machine;
+  require_lockable(buffer);
+  machine.require(buffer.private_refcount.get() == 1, "pin-count-fits",
+                  "a cleanup lock needs exactly one pin");
+  const Attempt last = machine.repeat(Attempt::must_wait, [&](Attempt& attempt) {
+    attempt = machine.summarize([&] { return lock_or_register_as_waiter(buffer); });
+    if (attempt != Attempt::locked) {
+      unlock_buffer(buffer);
+    }
+    if (attempt != Attempt::must_wait) {
+      return true;
+    }
+    proc_wait_for_signal(machine, buffer.backends);
+    stop_being_waiter(buffer);
+    return false;
+  });
+  return last == Attempt::locked;
+}
+
+bool conditional_lock_buffer_for_cleanup(Buffer& buffer) {
+  return buffer.machine.summarize([&] {
+    require_lockable(buffer);
+    if (buffer.private_refcount.get() != 1 || !conditional_lock_buffer(buffer)) {
+      return false;
+    }
+    const Word state = lock_buf_hdr(buffer);
+    unlock_buf_hdr(buffer, state);
+    if (refcount_of(state) != 1) {
+      unlock_buffer(buffer);
+      return false;
+    }
+    return true;
+  });
+}
+
+void define_cleanup_lock_operations(World& world) {
+  define_buffer_operation(world, "lock_shared", [](Buffer& buffer) { lock_buffer(buffer, LockMode::share); });
+  define_buffer_operation(world, "lock_exclusive",
+                          [](Buffer& buffer) { lock_buffer(buffer, LockMode::exclusive); });
+  define_buffer_operation(world, "unlock", unlock_buffer);
+  define_buffer_operation(world, "read", [](NumberedBuffer& buffer) {
+    buffer.require_pin();
+    return buffer.value.read();
+  });
+  define_buffer_operation(world, "write", [](NumberedBuffer& buffer, int value) {
+    buffer.require_exclusive_lock();
+    buffer.value.write(value);
+  });
+  define_buffer_operation(world, "lock_for_cleanup", lock_buffer_for_cleanup);
+  define_buffer_operation(world, "try_lock_for_cleanup", conditional_lock_buffer_for_cleanup);
+  world.define_operation("set_latch", [&backends = world.part<Backends>()](Arguments arguments) {
+    // No one waits on the latch of a backend that the scenario does not have.
+    if (static_cast<std::size_t>(arguments[0]) < backends.latches.size()) {
+      proc_send_signal(backends, static_cast<int>(arguments[0]));
+    }
+  });
+}
+
+}  // namespace pinproof::model

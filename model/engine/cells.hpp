@@ -1,0 +1,131 @@
+// The three kinds of variable that a model may keep between steps. State kept anywhere else is
+// hidden from Relacy and from the state cache, and is not reset between iterations.
+//
+// final_value() is for the checks and observables at the end, when no thread is running.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "model/engine/machine.hpp"
+
+namespace pinproof::model {
+
+// pg_write_barrier.
+void write_barrier(Machine& machine);
+
+// Each access is a step, unless it says otherwise. The orders are those of PostgreSQL's pg_atomic
+// functions: reads and writes are relaxed, and read-modify-writes are full barriers.
+class Atomic {
+ public:
+  Atomic(Machine& machine, Word initial);
+
+  Word read();
+  void write(Word value);
+  bool compare_exchange(Word& expected, Word desired);
+  // Returns the old value.
+  Word fetch_add(Word addend) { return add_when({}, addend); }
+  Word fetch_sub(Word subtrahend) { return fetch_add(Word{0} - subtrahend); }
+  Word fetch_or(Word bits) { return or_when({}, bits); }
+
+  // These stand for a spin or a sleep. Its failed attempts change nothing, so only the last is a step.
+  Word read_when(Until until, Order order = Order::relaxed);
+  Word add_when(Until until, Word addend);
+  Word or_when(Until until, Word bits);
+
+  // A read-modify-write that is only a release.
+  void release_or(Word bits);
+
+  // Not steps: for a holder of a lock that keeps every other thread away from this word.
+  Word read_exclusive();
+  void write_exclusive(Word value);
+
+  // The newest value, for an invariant. It is no step and orders nothing.
+  Word inspect();
+
+  [[nodiscard]] Word final_value() const { return newest(); }
+
+ private:
+  [[nodiscard]] Word newest() const { return machine_.memory().get<Word>(offset_); }
+  [[nodiscard]] Order effective(Order declared) const;
+  Word note_read(Word value);
+  void note_write(Word value);
+  Word exchange_with_barriers(Word value);
+
+  Machine& machine_;
+  std::size_t offset_;
+  LocationId location_;
+};
+
+// Shared data that some lock or pin must protect. An access is not a step: Relacy reports a race
+// if the protection fails.
+template <Storable T>
+class Plain {
+ public:
+  Plain(Machine& machine, std::string name, const T& initial)
+      : machine_(machine),
+        name_(std::move(name)),
+        offset_(machine.memory().allocate(initial)),
+        location_(machine.memory().add_plain_location()) {}
+
+  T read() {
+    if (relacy::read_races(location_)) {
+      report_race("a read is not ordered after an earlier write");
+    }
+    machine_.footprint().reads[location_] = true;
+    const T value = final_value();
+    machine_.remember(value);
+    return value;
+  }
+
+  void write(const T& value) {
+    if (relacy::write_races(location_)) {
+      report_race("a write is not ordered after an earlier access");
+    }
+    machine_.footprint().writes[location_] = true;
+    machine_.memory().set(offset_, value);
+  }
+
+  [[nodiscard]] T final_value() const { return machine_.memory().template get<T>(offset_); }
+
+ private:
+  void report_race(std::string_view message) {
+    machine_.findings().add_failure(checker::Verdict::race, name_, message);
+  }
+
+  Machine& machine_;
+  std::string name_;
+  std::size_t offset_;
+  LocationId location_;
+};
+
+// One value for each backend, which only that backend touches.
+template <Storable T>
+class Private {
+ public:
+  explicit Private(Machine& machine) : machine_(machine), first_offset_(machine.memory().allocate(T{})) {
+    for (int thread = 1; thread < machine.thread_count(); ++thread) {
+      machine.memory().allocate(T{});
+    }
+  }
+
+  T get() {
+    const T value = final_value(machine_.current_thread());
+    machine_.remember(value);
+    return value;
+  }
+
+  void set(const T& value) { machine_.memory().set(offset(machine_.current_thread()), value); }
+
+  [[nodiscard]] T final_value(int thread) const { return machine_.memory().template get<T>(offset(thread)); }
+
+ private:
+  [[nodiscard]] std::size_t offset(int thread) const {
+    return first_offset_ + static_cast<std::size_t>(thread) * words_in<T>;
+  }
+
+  Machine& machine_;
+  std::size_t first_offset_;
+};
+
+}  // namespace pinproof::model

@@ -1,0 +1,264 @@
+#include "model/engine/machine.hpp"
+
+#include <bit>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "model/engine/pruned_search.hpp"
+
+namespace pinproof::model {
+namespace {
+
+// Without a state cache, a backend that polls gives schedules of every length.
+constexpr std::uint64_t longest_full_iteration = 10'000;
+
+}  // namespace
+
+Machine::Machine(int thread_count, Orders orders, Findings& findings)
+    : thread_count_(thread_count), orders_(orders), findings_(findings) {}
+
+void Machine::search_full(Workload& workload) {
+  search(workload, relacy::Scheduler::full, 0);
+}
+
+void Machine::search_pruned(Workload& workload, PrunedSearch& search) {
+  pruned_ = &search;
+  this->search(workload, relacy::Scheduler::directed, 0);
+  pruned_ = nullptr;
+}
+
+bool Machine::search_bounded(Workload& workload, int preemption_bound, std::uint64_t step_limit) {
+  step_limit_ = step_limit;
+  return search(workload, relacy::Scheduler::context_bound, preemption_bound);
+}
+
+bool Machine::search(Workload& workload, relacy::Scheduler scheduler, int preemption_bound) {
+  workload_ = &workload;
+  scheduler_ = scheduler;
+  return relacy::simulate(*this, thread_count_, scheduler, preemption_bound);
+}
+
+bool Machine::should_stop() const {
+  if (findings_.error()) {
+    return true;
+  }
+  // The pruned search is cheap enough to list every failure.
+  return pruned_ == nullptr && (findings_.decided() || (is_bounded() && steps_ > step_limit_));
+}
+
+void Machine::begin_iteration() {
+  ++iterations_;
+  memory_.begin_iteration();
+  for (Thread& thread : threads_) {
+    thread.status = Status::unstarted;
+  }
+  unstarted_ = unfinished_ = (1U << thread_count_) - 1;
+  first_step_ = steps_;
+  has_failed_ = has_diverged_ = is_over_ = false;
+}
+
+bool Machine::has_next_iteration() {
+  return pruned_->backtrack();
+}
+
+void Machine::run_thread(int thread) {
+  current_ = thread;
+  unstarted_ &= ~(1U << thread);
+  if (!is_over_) {
+    if (setjmp(threads_[thread].exit) == 0) {
+      workload_->run_thread(thread);
+    }
+  }
+  end_thread();
+}
+
+void Machine::begin_step(std::size_t offset, Until until) {
+  Thread& self = threads_[current_];
+  self.offset = offset;
+  self.until = until;
+  const bool joined = std::exchange(joins_next_step_, false);
+  if (pruned_ == nullptr) {
+    wait_for_relacy_scheduler();
+  } else if (!joined || !is_enabled(self)) {
+    wait_for_pruned_search();
+    footprint_ = {};
+  }
+  ++steps_;
+}
+
+void Machine::wait_for_pruned_search() {
+  const int self = current_;
+  threads_[self].status = Status::ready;
+  choose_pruned();
+  if (!is_over_ && chosen_ != self) {
+    relacy::offer_switch();
+  }
+  resume(self);
+}
+
+void Machine::choose_pruned() {
+  if (unstarted_ != 0) {
+    // A thread touches nothing shared before its first step, so the order of starting is no choice.
+    chosen_ = std::countr_zero(unstarted_);
+    return;
+  }
+  if (pruned_->replaying()) {
+    chosen_ = pruned_->replay_choice();
+    return;
+  }
+  const ThreadSet enabled = enabled_threads();
+  const std::string_view activity = enabled == 0 ? "" : threads_[std::countr_zero(enabled)].activity;
+  if (const std::optional<int> choice = pruned_->choose(state_key(), enabled, footprint_, activity)) {
+    chosen_ = *choice;
+  } else if (enabled == 0) {
+    conclude();
+  } else {
+    give_up();
+  }
+}
+
+// Relacy keeps a parked thread waiting until every other thread has had a turn, which loses
+// schedules. The full search must lose none, so it reaches each one without parking: a blocked
+// thread is offered like any other, and the iterations that pick it too early are dropped.
+void Machine::wait_for_relacy_scheduler() {
+  const int self = current_;
+  Thread& thread = threads_[self];
+  if (!is_bounded() && steps_ - first_step_ > longest_full_iteration) {
+    findings_.set_error("a backend loops, so the model's full search cannot end; use Model=pruned");
+    abandon_iteration();
+  }
+  // The choice that started the thread serves for its first step.
+  const bool just_chosen = thread.status == Status::unstarted;
+  thread.status = Status::ready;
+  unpark_enabled();
+
+  // A lone other thread has to take a turn before this one is unblocked anyway.
+  const bool may_park = is_bounded() || std::popcount(unfinished_) <= 2;
+  if (!just_chosen && (is_enabled(thread) || !may_park)) {
+    relacy::offer_switch();
+    resume(self);
+  }
+  while (!is_enabled(thread)) {
+    const ThreadSet enabled = enabled_threads();
+    if (enabled == 0 && unstarted_ == 0) {
+      conclude();
+      exit_thread();
+    }
+    if (enabled != 0 && !may_park) {
+      abandon_iteration();
+    }
+    thread.status = Status::parked;
+    relacy::park();
+    resume(self);
+  }
+}
+
+void Machine::resume(int thread) {
+  current_ = thread;
+  if (is_over_) {
+    exit_thread();
+  }
+}
+
+void Machine::end_thread() {
+  threads_[current_].status = Status::ended;
+  joins_next_step_ = false;
+  unfinished_ &= ~(1U << current_);
+  if (!is_over_) {
+    if (pruned_ != nullptr) {
+      choose_pruned();
+    } else if (unstarted_ == 0 && enabled_threads() == 0) {
+      conclude();
+    } else {
+      unpark_enabled();
+    }
+  }
+  if (is_over_) {
+    chosen_ = std::countr_zero(unfinished_);
+  }
+}
+
+// No thread can move.
+void Machine::conclude() {
+  // A thread that waits for one that failed shows nothing new.
+  if (!has_failed_ && !has_diverged_) {
+    if (unfinished_ == 0) {
+      workload_->finish();
+    }
+    for (ThreadSet rest = unfinished_; rest != 0; rest &= rest - 1) {
+      const int thread = std::countr_zero(rest);
+      const std::string_view activity = threads_[thread].activity;
+      findings_.add_failure(checker::Verdict::hang, activity,
+                            fmt::format("P{} waits for ever in {}", thread, activity));
+    }
+  }
+  give_up();
+}
+
+// Relacy ends an iteration only when every thread has returned, so each leaves at its next turn.
+void Machine::give_up() {
+  is_over_ = true;
+  unpark_enabled();
+}
+
+void Machine::unpark_enabled() {
+  for (int index = 0; index < thread_count_; ++index) {
+    Thread& thread = threads_[index];
+    if (thread.status == Status::parked && (is_over_ || is_enabled(thread))) {
+      thread.status = Status::ready;
+      relacy::unpark(index);
+    }
+  }
+}
+
+void Machine::report_assertion(std::string_view invariant, std::string_view message) {
+  has_failed_ = true;
+  findings_.add_failure(checker::Verdict::assertion, invariant,
+                        unfinished_ == 0 ? std::string(message) : fmt::format("P{}: {}", current_, message));
+}
+
+void Machine::diverge() {
+  has_diverged_ = true;
+  findings_.add_failure(checker::Verdict::hang, "",
+                        fmt::format("P{} loops for ever without calling an operation", current_));
+  exit_thread();
+}
+
+void Machine::abandon_iteration() {
+  give_up();
+  exit_thread();
+}
+
+void Machine::exit_thread() {
+  std::longjmp(threads_[current_].exit, 1);
+}
+
+bool Machine::is_enabled(const Thread& thread) const {
+  return (memory_.get<Word>(thread.offset) & thread.until.mask) == thread.until.value;
+}
+
+ThreadSet Machine::enabled_threads() const {
+  ThreadSet enabled = 0;
+  for (int index = 0; index < thread_count_; ++index) {
+    const Thread& thread = threads_[index];
+    if ((thread.status == Status::ready || thread.status == Status::parked) && is_enabled(thread)) {
+      enabled |= 1U << index;
+    }
+  }
+  return enabled;
+}
+
+std::span<const Word> Machine::state_key() {
+  key_.assign(memory_.words().begin(), memory_.words().end());
+  key_.push_back(unfinished_);
+  key_.push_back(has_failed_ || has_diverged_ ? 1 : 0);
+  for (int index = 0; index < thread_count_; ++index) {
+    const std::span<const Word> trail = threads_[index].trail.words();
+    key_.push_back(trail.size());
+    key_.insert(key_.end(), trail.begin(), trail.end());
+  }
+  return key_;
+}
+
+}  // namespace pinproof::model

@@ -1,0 +1,171 @@
+#include "model/variants.hpp"
+
+#include <map>
+#include <stdexcept>
+
+#include "model/header_lock.hpp"
+#include "model/killitems.hpp"
+#include "model/lsn.hpp"
+#include "model/pin.hpp"
+#include "model/scan.hpp"
+
+namespace pinproof::model {
+namespace {
+
+using scenario::ScanKind;
+
+void load_then_store_pin(World& world) {
+  define_buffer_operation(world, "pin", [](Buffer& buffer) {
+    if (add_private_reference(buffer)) {
+      buffer.state.write(with_pin(wait_buf_hdr_unlocked(buffer), max_usage_count));
+    }
+  });
+}
+
+void pin_ignores_lock_bit(World& world) {
+  define_buffer_operation(world, "pin", [](Buffer& buffer) {
+    if (add_private_reference(buffer)) {
+      buffer.machine.repeat(buffer.state.read(), [&](Word& state) {
+        return buffer.state.compare_exchange(state, with_pin(state, max_usage_count));
+      });
+    }
+  });
+}
+
+void pin_forgets_usage(World& world) {
+  define_buffer_operation(world, "pin", [](Buffer& buffer) { pin_buffer(buffer, /*usage_limit=*/0); });
+}
+
+void relaxed_unlock(World& world) {
+  define_buffer_operation(world, "unlock_header", [](Buffer& buffer) {
+    buffer.state.write(forget_header_lock(buffer) & ~bm_locked);
+  });
+}
+
+void subtracting_unpin(World& world) {
+  define_buffer_operation(world, "unpin", [](Buffer& buffer) {
+    if (drop_private_reference(buffer) &&
+        (without_pin(buffer, buffer.state.fetch_sub(refcount_one)) & bm_pin_count_waiter) != 0) {
+      wake_pin_count_waiter(buffer);
+    }
+  });
+}
+
+void no_wakeup(World& world) {
+  define_buffer_operation(world, "unpin", [](Buffer& buffer) {
+    if (drop_private_reference(buffer) && drop_shared_reference(buffer)) {
+      take_pin_count_waiter(buffer);
+    }
+  });
+}
+
+// Halves that are relaxed atomics, so that a reader without the header lock sees them torn.
+class RacyHalves final : public PageLsn {
+ public:
+  explicit RacyHalves(Machine& machine)
+      : high_(machine, high_half(scenario::first_lsn)), low_(machine, low_half(scenario::first_lsn)) {}
+
+  [[nodiscard]] bool can_tear() const override { return true; }
+
+  Lsn get() override {
+    const Lsn high = high_.read();
+    return join_halves(high, low_.read());
+  }
+
+  void set(Lsn lsn) override {
+    high_.write(high_half(lsn));
+    low_.write(low_half(lsn));
+  }
+
+  [[nodiscard]] Lsn final_value() const override {
+    return join_halves(high_.final_value(), low_.final_value());
+  }
+
+ private:
+  Atomic high_;
+  Atomic low_;
+};
+
+// Relacy has no accesses of mixed sizes, so a store to one half is a store of the whole word.
+class WordWrittenInHalves final : public PageLsn {
+ public:
+  explicit WordWrittenInHalves(Machine& machine) : word_(machine, scenario::first_lsn) {}
+
+  [[nodiscard]] bool can_tear() const override { return false; }
+  Lsn get() override { return word_.read(); }
+
+  void set(Lsn lsn) override {
+    word_.write(join_halves(high_half(lsn), low_half(word_.inspect())));
+    word_.write(lsn);
+  }
+
+  [[nodiscard]] Lsn final_value() const override { return word_.final_value(); }
+
+ private:
+  Atomic word_;
+};
+
+template <class Form>
+void store_lsns_as(World& world) {
+  for (Buffer& buffer : world.part<BufferPool>().buffers) {
+    buffer.lsn = std::make_unique<Form>(world.machine());
+  }
+}
+
+void unlocked_halves(World& world) {
+  store_lsns_as<RacyHalves>(world);
+  define_buffer_operation(world, "read_lsn", [](Buffer& buffer) {
+    buffer.require_content_lock();
+    return require_untorn(buffer, buffer.lsn->get());
+  });
+}
+
+void no_lsn_recheck(World& world) {
+  world.define_operation("kill_items", [&scans = world.part<Scans>()](Arguments /*none*/) {
+    return bt_killitems(scans, [](Buffer& /*leaf*/, Lsn /*saved*/) { return true; });
+  });
+}
+
+void lsn_saved_after_repin(World& world) {
+  world.define_operation("read_leaf", [&scans = world.part<Scans>()](Arguments /*none*/) {
+    return read_leaf(scans, [](Buffer& leaf) {
+      unlock_release_buffer(leaf);
+      return with_locked_page(leaf, LockMode::share, [&] { return buffer_get_lsn_atomic(leaf); });
+    });
+  });
+}
+
+template <ScanKind Kind>
+void always_drops_pin(World& world) {
+  world.define_operation("begin_scan", [&scans = world.part<Scans>()](Arguments arguments) {
+    const auto kind = static_cast<ScanKind>(arguments[0]);
+    begin_scan(scans, kind, kind == Kind || may_drop_pin(scans.table, kind));
+  });
+}
+
+}  // namespace
+
+void apply_variant(World& world, std::string_view name) {
+  const std::map<std::string_view, void (*)(World&)> variants = {
+      {"load-then-store-pin", load_then_store_pin},
+      {"pin-ignores-lock-bit", pin_ignores_lock_bit},
+      {"pin-forgets-usage", pin_forgets_usage},
+      {"relaxed-unlock", relaxed_unlock},
+      {"subtracting-unpin", subtracting_unpin},
+      {"no-wakeup", no_wakeup},
+      {"unlocked-halves", unlocked_halves},
+      {"word-load-of-halves", store_lsns_as<WordWrittenInHalves>},
+      {"no-lsn-recheck", no_lsn_recheck},
+      {"lsn-saved-after-repin", lsn_saved_after_repin},
+      {"unlogged-drops-pin", always_drops_pin<ScanKind::plain>},
+      {"index-only-drops-pin", always_drops_pin<ScanKind::index_only>},
+      {"non-mvcc-drops-pin", always_drops_pin<ScanKind::non_mvcc>},
+  };
+  const auto variant = variants.find(name);
+  if (variant == variants.end()) {
+    throw std::runtime_error("the model has no variant '" + std::string(name) + "'");
+  }
+  variant->second(world);
+}
+
+}  // namespace pinproof::model
