@@ -1,0 +1,24 @@
+// Every limit of the language. docs/language.md lists them: keep the two in step.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace pinproof::litmus::limits {
+
+inline constexpr std::size_t file_bytes = 1 << 20;
+inline constexpr std::size_t expanded_tokens = 1'000'000;
+inline constexpr int nesting = 256;
+inline constexpr int type_nesting = 16;
+inline constexpr std::size_t threads = 1024;
+inline constexpr std::size_t locations = 4096;
+inline constexpr std::size_t paths = 40;
+inline constexpr std::size_t slots_per_function = 2048;
+inline constexpr std::size_t instructions = 200'000;
+inline constexpr std::size_t call_depth = 200;
+// Must fit a field of a Pointer.
+inline constexpr std::size_t stack_slots = 60'000;
+// Between two actions of one thread.
+inline constexpr std::uint64_t local_steps = 50'000'000;
+
+}  // namespace pinproof::litmus::limits

@@ -1,0 +1,77 @@
+// The stages of reading a file, in order.
+#include "checker/litmus/litmus.hpp"
+
+#include "checker/litmus/condition.hpp"
+#include "checker/litmus/errors.hpp"
+#include "checker/litmus/interpreter.hpp"
+#include "checker/litmus/parser.hpp"
+#include "checker/litmus/preamble.hpp"
+#include "checker/litmus/prelude.hpp"
+#include "checker/litmus/preprocessor.hpp"
+
+namespace pinproof::litmus {
+namespace {
+
+// A constant that is no int is an int64, so that FIRST_LSN + LOG_RECORD does not wrap at 32 bits.
+void add_constants(const Vocabulary& vocabulary, Unit& unit) {
+  for (const auto& [name, number] : vocabulary.constants) {
+    const auto value = static_cast<Value>(number);
+    const Scalar type = fits(value, int64_scalar, int_scalar) ? int_scalar : int64_scalar;
+    unit.constants.emplace(name, Constant{truncate(value, type), type});
+  }
+}
+
+void refuse_shared_memory(const Unit& unit) {
+  constexpr std::string_view reason = "a PG file shares memory only through operations";
+  if (!unit.shared_variables.empty()) {
+    refuse(unit.shared_variables[0].position, "variables must be inside a thread: {}", reason);
+  }
+  for (const Definition& thread : unit.threads) {
+    if (!thread.parameters.empty()) {
+      refuse(thread.parameters[0].position, "a thread takes no parameters: {}", reason);
+    }
+  }
+}
+
+}  // namespace
+
+Test compile(std::string_view text, const std::string& file, const VocabularyFor& vocabulary_for) {
+  const std::string source = clean_text(text);
+  Scanner scanner(source);
+  Test test{.preamble = read_preamble(scanner)};
+  const Dialect dialect = test.preamble.dialect;
+  const std::vector<Token> written = tokenize(scanner);
+  const Preprocessed tokens = preprocess(written);
+  TokenReader initial_block(tokens.initial_block, written);
+  TokenReader reader(tokens.rest, written);
+
+  Unit unit{.outer = dialect == Dialect::c ? &c_prelude() : &basic_names()};
+  Vocabulary vocabulary;
+  if (dialect == Dialect::pg) {
+    test.preamble.settings = parse_settings(initial_block);
+    vocabulary = vocabulary_for(test.preamble);
+    add_constants(vocabulary, unit);
+  }
+  Parser(reader, unit).parse_definitions();
+  if (unit.threads.empty()) {
+    reader.refuse_next("thread P0");
+  }
+  if (dialect == Dialect::c) {
+    Parser(initial_block, unit).parse_initial_block();
+  } else {
+    refuse_shared_memory(unit);
+  }
+
+  const SharedMemory memory(unit);
+  Module module{.file = file,
+                .entries = std::vector<std::uint32_t>(unit.threads.size()),
+                .operations = std::move(vocabulary.operations)};
+  const std::vector<std::vector<Local>> locals = compile_routines(unit, dialect, memory, module);
+  Observer observer(dialect, memory, vocabulary.observables, locals, module);
+  test.condition = parse_ending(reader, unit, observer);
+  test.observed = observer.names();
+  test.script = make_interpreter(std::move(module));
+  return test;
+}
+
+}  // namespace pinproof::litmus
