@@ -86,7 +86,18 @@ std::vector<Setting> parse_settings(TokenReader& reader) {
   return settings;
 }
 
+// So that `typedef struct Latch Latch;` means the file's own struct, even before its definition.
+void Parser::declare_own_structs() {
+  for (std::size_t i = 0; reader_.peek(i).kind != Token::Kind::end; ++i) {
+    if (reader_.peek(i).is("struct") && reader_.peek(i + 2).is("{")) {
+      const std::string name = fmt::format("struct {}", reader_.peek(i + 1).text);
+      unit_.tags.emplace(name, unit_.type_store.add({.kind = Type::Kind::structure, .name = name}));
+    }
+  }
+}
+
 void Parser::parse_definitions() {
+  declare_own_structs();
   while (!starts_ending(reader_.peek())) {
     const Token& token = reader_.peek();
     if (thread_number(token.text)) {

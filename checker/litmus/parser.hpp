@@ -73,6 +73,7 @@ class Parser {
   Expression parse_parenthesized();
 
   // parse_top_level.cpp
+  void declare_own_structs();
   void parse_top_level_declaration();
   void parse_shared_variable(const Specifiers& specifiers, Variable variable);
   void parse_function(const Variable& head);
