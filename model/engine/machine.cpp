@@ -133,8 +133,9 @@ void Machine::wait_for_relacy_scheduler() {
   thread.status = Status::ready;
   unpark_enabled();
 
-  // A lone other thread has to take a turn before this one is unblocked anyway.
-  const bool may_park = is_bounded() || std::popcount(unfinished_) <= 2;
+  // A lone other thread has to take a turn before this one is unblocked anyway. But a thread that
+  // is blocked from its start would repeat the schedules in which it starts later.
+  const bool may_park = is_bounded() || (std::popcount(unfinished_) <= 2 && !just_chosen);
   if (!just_chosen && (is_enabled(thread) || !may_park)) {
     relacy::offer_switch();
     resume(self);
@@ -145,7 +146,9 @@ void Machine::wait_for_relacy_scheduler() {
       conclude();
       exit_thread();
     }
-    if (enabled != 0 && !may_park) {
+    // Threads may all be blocked from their start. Trying them in one order is enough to see that.
+    const ThreadSet unstarted_before = unstarted_ & ((1U << self) - 1);
+    if (!may_park && (enabled != 0 || unstarted_before != 0)) {
       abandon_iteration();
     }
     thread.status = Status::parked;

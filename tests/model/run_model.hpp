@@ -1,0 +1,26 @@
+// Runs pinproof-relacy on a scenario's text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pinproof::model {
+
+using Outcomes = std::vector<std::vector<std::int64_t>>;
+
+struct Report {
+  int status = 0;
+  std::string error;
+  std::string search;
+  int preemption_bound = -1;
+  std::uint64_t iterations = 0;
+  Outcomes outcomes;
+  // Each is "VERDICT SUBJECT".
+  std::vector<std::string> failures;
+};
+
+// `text` is all that follows the scenario's title line.
+Report run_model(const std::string& text, const std::string& orders = "seq_cst");
+
+}  // namespace pinproof::model
