@@ -57,8 +57,11 @@ TEST(PrunedSearch, EqualsFullOnCleanupLocks) {
 }
 
 TEST(PrunedSearch, EqualsFullOnTables) {
-  expect_pruned_equals_full(R"({ rows = {dead}; }
-    P0 { begin_scan(PLAIN); read_leaf(); fetch_row(); signal(0); int killed = kill_items(); }
+  expect_pruned_equals_full(R"({ rows = {pruned}; checksums = off; }
+    P0 { begin_scan(PLAIN); read_leaf(); fetch_row(); signal(0); await(1); int killed = kill_items(); }
+    P1 { await(0); prune_heap(); signal(1); vacuum_leaf(0); })");
+  expect_pruned_equals_full(R"({ rows = {dead}; index = unlogged; }
+    P0 { begin_scan(PLAIN); read_leaf(); fetch_row(); signal(0); int killed = kill_items(); idle(); }
     P1 { await(0); begin_scan(INDEX_ONLY); int entries_seen = read_leaf(); idle(); })");
   expect_pruned_equals_full(R"({ rows = {dead}; }
     P0 { int pruned = prune_heap(); }
