@@ -290,7 +290,8 @@ RoutineCompiler::Rvalue RoutineCompiler::compile_pointer_binary(Operator op, Rva
     return {&type, advance({.type = type.element, .pointer = left.operand}, right, op == Operator::subtract,
                            position)};
   }
-  if (!is_comparison(op) && !(op == Operator::subtract && left.type->is_pointer())) {
+  const bool is_difference = op == Operator::subtract && left.type->is_pointer();
+  if (!is_comparison(op) && !is_difference) {
     refuse(position, "this operator cannot be applied to '{}'", type.name);
   }
   const auto address = [&](Rvalue pointer) {
