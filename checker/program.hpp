@@ -153,8 +153,9 @@ class Program {
   // Called when every thread is done, with the last value of every location.
   virtual Ending finish(std::span<const LocalState> threads, std::span<const Value> memory) = 0;
 
-  virtual Failure failure(LocalState state) = 0;
-  virtual Context context(LocalState state) = 0;
+  // Threads with the same code share their states, but each has lines of its own.
+  virtual Failure failure(ThreadId thread, LocalState state) = 0;
+  virtual Context context(ThreadId thread, LocalState state) = 0;
   [[nodiscard]] virtual Call call(CallId id) const = 0;
   // Renders an operation's result for a trace; empty when it returns nothing.
   [[nodiscard]] virtual std::string describe_result(CallId id, Value result) const = 0;

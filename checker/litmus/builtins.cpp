@@ -78,7 +78,8 @@ Table make_atomic_builtins() {
   add_postgres_integers(table, uint32_scalar);
   add_postgres_integers(table, uint64_scalar);
   table["pg_atomic_init_flag"] = {.opcode = Opcode::store, .order = Order::plain, .fixed_operand = 0};
-  table["pg_atomic_test_set_flag"] = full_barrier(Result::was_zero, Update::exchange, 1);
+  table["pg_atomic_test_set_flag"] = {
+      .opcode = Opcode::update, .order = Order::acquire, .result = Result::was_zero, .fixed_operand = 1};
   table["pg_atomic_unlocked_test_flag"] = {
       .opcode = Opcode::load, .order = Order::relaxed, .result = Result::was_zero};
   table["pg_atomic_clear_flag"] = {.opcode = Opcode::store, .order = Order::release, .fixed_operand = 0};

@@ -47,12 +47,6 @@ class Interpreter final : public Script {
   [[nodiscard]] checker::Call call(checker::CallId id) const override { return calls_[id]; }
   checker::Action action(LocalState state) override { return states_[state].action; }
   bool is_idle(LocalState state) override { return restore(state).status == ThreadState::Status::idle; }
-  checker::Context context(LocalState state) override {
-    return context_in(restore(state).frames[0].routine, state);
-  }
-  checker::Failure failure(LocalState state) override {
-    return failure_in(restore(state).frames[0].routine, state);
-  }
 
   checker::Resumed start(checker::ThreadId thread) override {
     const checker::PathSet paths = machine_.start(thread);
@@ -66,8 +60,8 @@ class Interpreter final : public Script {
   }
 
   checker::Ending finish(std::span<const LocalState> threads, std::span<const Value> memory) override;
-  checker::Context context_in(checker::ThreadId thread, LocalState state) override;
-  checker::Failure failure_in(checker::ThreadId thread, LocalState state) override;
+  checker::Context context(checker::ThreadId thread, LocalState state) override;
+  checker::Failure failure(checker::ThreadId thread, LocalState state) override;
   [[nodiscard]] std::string describe_result(checker::CallId id, Value result) const override;
   [[nodiscard]] std::vector<std::uint32_t> operations_used() const override;
 
@@ -140,7 +134,7 @@ checker::Context::Frame Interpreter::operation_frame(checker::CallId id, const O
   return {name, fmt::format("{}({})", name, arguments), origin.position.line};
 }
 
-checker::Context Interpreter::context_in(checker::ThreadId thread, LocalState state) {
+checker::Context Interpreter::context(checker::ThreadId thread, LocalState state) {
   const std::vector<ThreadState::Frame>& frames = restore(state).frames;
   const bool runs_this_code = thread < thread_count() && module_.entries[thread] == frames[0].routine;
   checker::Context context;
@@ -161,13 +155,13 @@ checker::Context Interpreter::context_in(checker::ThreadId thread, LocalState st
   return context;
 }
 
-checker::Failure Interpreter::failure_in(checker::ThreadId thread, LocalState state) {
+checker::Failure Interpreter::failure(checker::ThreadId thread, LocalState state) {
   const ThreadState& failed = restore(state);
   checker::Failure failure{.kind = failed.failure_kind, .message = failed.failure_message};
   if (failure.kind == checker::Failure::Kind::assertion) {
     failure.invariant = "assert";
   }
-  failure.site = context_in(thread, state).site;
+  failure.site = context(thread, state).site;
   return failure;
 }
 

@@ -114,10 +114,6 @@ class Script : public checker::Program {
   virtual bool is_idle(checker::LocalState state) = 0;
   // The operations that the file's text calls, as indexes into the vocabulary.
   [[nodiscard]] virtual std::vector<std::uint32_t> operations_used() const = 0;
-  // Threads with the same code share their states, for which context() and failure() cite the first
-  // such thread's lines. These cite the lines of `thread`.
-  virtual checker::Context context_in(checker::ThreadId thread, checker::LocalState state) = 0;
-  virtual checker::Failure failure_in(checker::ThreadId thread, checker::LocalState state) = 0;
 };
 
 struct Test {

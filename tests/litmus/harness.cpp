@@ -85,7 +85,7 @@ class Explorer {
 
   void note_failure(std::size_t thread, checker::LocalState state) {
     constexpr std::array kinds = {"assertion", "error", "limit"};
-    const checker::Failure failure = script_.failure_in(static_cast<checker::ThreadId>(thread), state);
+    const checker::Failure failure = script_.failure(static_cast<checker::ThreadId>(thread), state);
     result_.failures.insert(fmt::format("{}:{} {}: {}", failure.site.line, failure.site.column,
                                         kinds.at(static_cast<std::size_t>(failure.kind)), failure.message));
   }

@@ -121,9 +121,9 @@ locations [2:r])");
   EXPECT_THAT((std::vector{after(*script, {}, 0), after(*script, {}, 1), after(*script, {}, 2),
                            after(*script, {}, 3)}),
               ElementsAre(0, 0, 1, 2));
-  EXPECT_EQ(script->context(0).site.line, 2);
-  EXPECT_EQ(script->context_in(1, 0).site.line, 3);
-  const checker::Failure failure = script->failure_in(1, after(*script, {0}, 1));
+  EXPECT_EQ(script->context(0, 0).site.line, 2);
+  EXPECT_EQ(script->context(1, 0).site.line, 3);
+  const checker::Failure failure = script->failure(1, after(*script, {0}, 1));
   EXPECT_EQ(failure.invariant, "assert");
   EXPECT_THAT(failure.site, FieldsAre("test.litmus", 3, 27));
 }
@@ -137,7 +137,7 @@ TEST(States, TellThreadsApartByTheirNumber) {
 TEST(Context, StopsAtTheFilesLastCall) {
   const auto script =
       script_of("void wake(Latch* l) {\n  SetLatch(l);\n}\nP0 (Latch* latch) { wake(latch); }");
-  const checker::Context context = script->context(after(*script, {0}));
+  const checker::Context context = script->context(0, after(*script, {0}));
   EXPECT_THAT(context.frames,
               ElementsAre(FieldsAre("wake", "wake(latch)", 5), FieldsAre("SetLatch", "SetLatch(l)", 3)));
   EXPECT_THAT(context.site, FieldsAre("test.litmus", 3, 3));
@@ -188,16 +188,17 @@ exists (0:lsn=FIRST_LSN+LOG_RECORD /\ usage[1]<2))");
   EXPECT_THAT(test.observed, ElementsAre(FieldsAre("0:read", false), FieldsAre("0:lsn", true),
                                          FieldsAre("usage[1]", false)));
   EXPECT_THAT(script.operations_used(), ElementsAre(1, 2, 3, 4));
-  EXPECT_THAT(script.context(after(script, {})).frames,
+  EXPECT_THAT(script.context(0, after(script, {})).frames,
               ElementsAre(FieldsAre("begin_scan", "begin_scan(INDEX_ONLY)", 2)));
 
   const checker::Value minus_one = ~0ULL;
   const LocalState writing = after(script, {0, minus_one});
   EXPECT_THAT(script.call(script.action(writing).call), FieldsAre(2, ElementsAre(1, -1)));
-  EXPECT_EQ(script.context(writing).frames.back().text, "write(1, -1)");
+  EXPECT_EQ(script.context(0, writing).frames.back().text, "write(1, -1)");
   EXPECT_EQ(script.describe_result(script.action(writing).call, 0), "");
   EXPECT_EQ(script.describe_result(script.action(after(script, {0})).call, minus_one), "-1");
-  EXPECT_EQ(script.failure(after(script, {0, 10})).message, "value 10 does not exist: the range is -9 to 9");
+  EXPECT_EQ(script.failure(0, after(script, {0, 10})).message,
+            "value 10 does not exist: the range is -9 to 9");
 
   ASSERT_EQ(script.locations().size(), 1);
   const checker::Outcome outcome =

@@ -1,0 +1,161 @@
+#include "checker/cxx/run.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace pinproof::checker {
+namespace {
+
+thread_local Run* innermost_run = nullptr;
+
+Site to_site(const std::source_location& site) {
+  return {site.file_name(), static_cast<int>(site.line()), static_cast<int>(site.column())};
+}
+
+}  // namespace
+
+Run::Run(SharedMemory& memory)
+    : memory_(memory), mode_(Mode::set_up), outer_(std::exchange(innermost_run, this)) {}
+
+Run::Run(SharedMemory& memory, std::span<const Value> values) : Run(memory) {
+  mode_ = Mode::inspect;
+  final_values_ = values;
+}
+
+Run::Run(SharedMemory& memory, std::span<const Reply> replies, std::span<const char> private_state,
+         Merging merging)
+    : Run(memory) {
+  mode_ = Mode::replay;
+  replies_ = replies;
+  private_state_ = private_state;
+  merging_ = merging;
+}
+
+Run::~Run() {
+  innermost_run = outer_;
+}
+
+Run& Run::current() {
+  if (innermost_run == nullptr) {
+    throw std::logic_error("the checker's Platform was used outside a check");
+  }
+  return *innermost_run;
+}
+
+// An exception would run destructors, and those of scoped pins and locks make further accesses. So a run
+// is abandoned where it stands, and whatever it had allocated is lost.
+bool Run::execute(absl::FunctionRef<void()> code) {
+  std::jmp_buf escape;
+  escape_ = &escape;
+  if (setjmp(escape) == 0) {
+    try {
+      code();
+    } catch (const std::exception& exception) {
+      failure = {Failure::Kind::error, "", std::string("the code threw an exception: ") + exception.what()};
+    } catch (...) {
+      failure = {Failure::Kind::error, "", "the code threw an exception"};
+    }
+    escape_ = nullptr;
+    return !failure;
+  }
+  escape_ = nullptr;
+  return false;
+}
+
+void Run::stop() {
+  if (escape_ == nullptr) {
+    throw std::logic_error(failure ? failure->message : "an access was made outside an operation");
+  }
+  std::longjmp(*escape_, 1);
+}
+
+void Run::fail(Failure::Kind kind, const char* invariant, const char* message,
+               const std::source_location& site) {
+  site_ = site;
+  failure = {kind, invariant, message, to_site(site)};
+  stop();
+}
+
+LocationId Run::add_location(Location location) {
+  if (mode_ != Mode::set_up) {
+    throw std::logic_error("a shared variable was created after the threads had started");
+  }
+  memory_.locations.push_back(std::move(location));
+  return static_cast<LocationId>(memory_.locations.size() - 1);
+}
+
+Reply Run::perform(const Action& action, const std::source_location& site) {
+  if (mode_ != Mode::replay) {
+    if (action.kind == ActionKind::load) {
+      return {mode_ == Mode::set_up ? memory_.locations[action.location].initial
+                                    : final_values_[action.location]};
+    }
+    if (action.kind != ActionKind::store || mode_ != Mode::set_up) {
+      fail(Failure::Kind::error, "", "set-up may only load and store, and a final check may only load", site);
+    }
+    memory_.locations[action.location].initial = action.operand;
+    return {};
+  }
+  if (has_used_every_reply()) {
+    pending = action;
+    site_ = site;
+    stop();
+  }
+  const Reply reply = replies_[replies_used_++];
+  rounds_since_access_ = 0;
+  name += static_cast<char>(reply.wrote ? Tag::swapped : Tag::reply);
+  name.append(reinterpret_cast<const char*>(&reply.value), sizeof reply.value);
+  return reply;
+}
+
+void Run::reach(const char* path) {
+  if (has_used_every_reply()) {
+    paths.push_back(path);
+  }
+}
+
+void Run::rename(std::size_t mark, Tag tag, std::string_view value) {
+  name.resize(mark);
+  name += static_cast<char>(tag);
+  name += value;
+  name.append(private_state_.data(), private_state_.size());
+}
+
+std::size_t Run::enter_call(const char* function, const std::source_location& site) {
+  frames_.emplace_back(function, site.line());
+  return name.size();
+}
+
+void Run::leave_call(std::size_t mark, std::string_view result) {
+  frames_.pop_back();
+  if (merging_.calls) {
+    rename(mark, Tag::returned, result);
+  }
+}
+
+void Run::begin_round(std::size_t mark, unsigned round, std::string_view carried,
+                      const std::source_location& site) {
+  constexpr std::size_t most_idle_rounds = 1'000'000;
+  if (++rounds_since_access_ > most_idle_rounds) {
+    fail(Failure::Kind::limit, "", "a retry loop ran a million rounds without touching shared memory", site);
+  }
+  if (round >= merging_.first_merged_round) {
+    rename(mark, Tag::round, carried);
+  }
+}
+
+void Run::leave_loop(std::size_t mark, std::string_view carried) {
+  if (merging_.calls) {
+    rename(mark, Tag::left_loop, carried);
+  }
+}
+
+Context Run::context() const {
+  Context context{.site = to_site(site_)};
+  for (const auto& [function, line] : frames_) {
+    context.frames.push_back({function, function, line});
+  }
+  return context;
+}
+
+}  // namespace pinproof::checker

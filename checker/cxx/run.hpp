@@ -1,0 +1,91 @@
+// One run of C++ code under the checker. The checker's Platform sends every access here.
+//
+// C++ has no way to save and copy a thread. So to learn what a thread does next, its operation is run again
+// from the start: each access gets the reply that it got before, and the first new one ends the run.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <csetjmp>
+#include <optional>
+#include <source_location>
+#include <span>
+
+#include "checker/cxx/shared_memory.hpp"
+
+namespace pinproof::checker {
+
+// Which marks may shorten a local state's name. A mark that hides live state would make the search
+// unsound, so tests compare searches with and without.
+struct Merging {
+  bool calls = true;
+  // The rounds of a retry loop are told apart up to this one.
+  unsigned first_merged_round = 0;
+};
+
+class Run {
+ public:
+  // Sets up shared variables: stores give their initial values.
+  explicit Run(SharedMemory& memory);
+  // Looks at a final state: loads read `values`.
+  Run(SharedMemory& memory, std::span<const Value> values);
+  // Runs an operation through `replies`. `private_state` is all that its backend keeps between operations.
+  Run(SharedMemory& memory, std::span<const Reply> replies, std::span<const char> private_state,
+      Merging merging);
+
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  // Throws std::logic_error when code uses the checker's Platform outside a check.
+  static Run& current();
+
+  // Returns false if the code stopped, at `pending` or with `failure`.
+  bool execute(absl::FunctionRef<void()> code);
+
+  LocationId add_location(Location location);
+  Reply perform(const Action& action, const std::source_location& site);
+  [[noreturn]] void fail(Failure::Kind kind, const char* invariant, const char* message,
+                         const std::source_location& site);
+  void reach(const char* path);
+
+  // A mark is the length of the name when a call or a loop began.
+  std::size_t enter_call(const char* function, const std::source_location& site);
+  void leave_call(std::size_t mark, std::string_view result);
+  [[nodiscard]] std::size_t enter_loop() const { return name.size(); }
+  void begin_round(std::size_t mark, unsigned round, std::string_view carried,
+                   const std::source_location& site);
+  void leave_loop(std::size_t mark, std::string_view carried);
+
+  [[nodiscard]] SharedMemory& memory() const { return memory_; }
+  [[nodiscard]] bool has_used_every_reply() const { return replies_used_ == replies_.size(); }
+  [[nodiscard]] Context context() const;
+
+  // All that the code's future depends on, besides its operation's starting point.
+  std::string name;
+  Action pending;
+  std::optional<Failure> failure;
+  std::vector<const char*> paths;  // reached since the last reply
+
+ private:
+  enum class Mode : std::uint8_t { set_up, inspect, replay };
+  enum class Tag : char { reply, swapped, returned, round, left_loop };
+
+  [[noreturn]] void stop();
+  void rename(std::size_t mark, Tag tag, std::string_view value);
+
+  SharedMemory& memory_;
+  Mode mode_;
+  std::span<const Value> final_values_;
+  std::span<const Reply> replies_;
+  std::size_t replies_used_ = 0;
+  std::size_t rounds_since_access_ = 0;
+  std::span<const char> private_state_;
+  Merging merging_;
+  std::vector<std::pair<const char*, int>> frames_;
+  std::source_location site_;
+  std::jmp_buf* escape_ = nullptr;
+  Run* outer_;
+};
+
+}  // namespace pinproof::checker

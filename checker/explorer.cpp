@@ -1,0 +1,263 @@
+#include "checker/explorer.hpp"
+
+#include <fmt/format.h>
+
+#include "checker/history/happens_before_monitor.hpp"
+#include "checker/history/real_time_monitor.hpp"
+#include "checker/search/search.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+// The expected fault if it is there, or else the one whose verdict comes first.
+std::vector<Fault> by_rank(std::vector<Fault> faults, const std::optional<Fault>& expected) {
+  std::ranges::sort(faults);
+  std::ranges::stable_partition(faults,
+                                [&](const Fault& fault) { return expected && fault.meets(*expected); });
+  return faults;
+}
+
+void report(Answer& answer, const Program& program, const Question& question, const Fault& fault, Token token,
+            Execution execution) {
+  answer.fault = fault;
+  answer.message = explain(program, execution, fault);
+  if (const std::optional<Failure> failure = failure_of(execution, fault)) {
+    answer.site = failure->site;
+  }
+  Trace trace = make_trace(program, execution, fault, question.file);
+  answer.counterexample = {std::move(token), std::move(execution), std::move(trace)};
+}
+
+class Explorer {
+ public:
+  Explorer(Program& program, const Question& question, Budget& budget)
+      : program_(program), question_(question), automaton_(program, budget), knowledge_(automaton_) {
+    if (question.specification != nullptr) {
+      real_time_.emplace(spec_.emplace(*question.specification, automaton_));
+    }
+  }
+
+  Answer run() {
+    // A search under sc is small, and teaches the main one nearly all that it must know.
+    const SearchResult under_sc = search(knowledge_, {.model = MemoryModel::sc,
+                                                      .reductions = question_.reductions,
+                                                      .detects_races = false,
+                                                      .sought = question_.expected,
+                                                      .only_learns = !question_.wants_sc_outcomes});
+    if (under_sc.is_exhaustive && question_.wants_sc_outcomes) {
+      answer_.sc_outcomes = under_sc.outcomes;
+    }
+    result_ = search(knowledge_, main_options(question_.model));
+    if (result_.limit) {
+      result_.faults.insert(under_sc.faults.begin(), under_sc.faults.end());
+    }
+    answer_.states = result_.states;
+    if (result_.is_exhaustive && !result_.faults.contains({Verdict::incomplete})) {
+      answer_.outcomes = result_.outcomes;
+    }
+    settle_linearizability();
+    decide();
+    const std::vector<std::string> names = program_.path_names();
+    for (std::size_t path = 0; path < names.size(); ++path) {
+      if (((result_.paths >> path) & 1U) != 0) {
+        answer_.paths_taken.push_back(names[path]);
+      }
+    }
+    return std::move(answer_);
+  }
+
+ private:
+  SearchOptions main_options(MemoryModel model) {
+    return {.model = model,
+            .reductions = question_.reductions,
+            .monitor = real_time_ ? &*real_time_ : nullptr,
+            .is_forbidden = question_.is_forbidden,
+            .sought = question_.expected,
+            .confirms_linearizability = model == MemoryModel::sc};
+  }
+
+  [[nodiscard]] std::vector<Fault> ranked_faults() const {
+    std::vector<Fault> faults;
+    for (const auto& [fault, steps] : result_.faults) {
+      faults.push_back(fault);
+    }
+    return by_rank(std::move(faults), question_.expected);
+  }
+
+  // Happens-before never contradicts the order in which the search runs events. So a history that is
+  // linearizable in that order needs no more. If one is not, the exact and costlier monitor decides.
+  void settle_linearizability() {
+    const Fault not_linearizable{Verdict::not_linearizable};
+    if (question_.model == MemoryModel::sc || !result_.faults.contains(not_linearizable)) {
+      return;
+    }
+    const bool decides_verdict = ranked_faults().front() == not_linearizable;
+    result_.faults.erase(not_linearizable);
+    if (!decides_verdict || result_.limit) {
+      return;
+    }
+    HappensBeforeMonitor monitor(*spec_);
+    SearchResult exact = search(knowledge_, {.model = question_.model,
+                                             .reductions = question_.reductions,
+                                             .detects_races = false,
+                                             .monitor = &monitor,
+                                             .sought = not_linearizable});
+    result_.faults.insert(exact.faults.extract(not_linearizable));
+    result_.limit = exact.limit;
+    answer_.states += exact.states;
+  }
+
+  void decide() {
+    std::vector<Fault> faults = ranked_faults();
+    // What has no execution to show can still outrank a fault, if it is the one expected.
+    const bool expects_condition = question_.expected && question_.expected->verdict == Verdict::condition;
+    if (expects_condition && !result_.faults.contains({Verdict::condition}) && misses_requirement()) {
+      answer_.other_faults = faults;
+      return;
+    }
+    while (!faults.empty()) {
+      const Fault fault = faults.front();
+      faults.erase(faults.begin());
+      if (confirm(fault)) {
+        answer_.other_faults = result_.limit ? std::vector<Fault>{} : faults;
+        return;
+      }
+      if (!result_.limit) {
+        throw std::logic_error(
+            fmt::format("a {} that the search found did not replay", to_string(fault.verdict)));
+      }
+    }
+    if (!misses_requirement() && result_.limit) {
+      answer_.fault = {Verdict::incomplete};
+      answer_.message = *result_.limit;
+    }
+  }
+
+  std::optional<Execution> reproduce(const Fault& fault, const std::vector<Step>& steps) {
+    const Budget::Waiver waiver(automaton_.budget());
+    try {
+      Execution execution = replay(
+          automaton_, steps,
+          {.model = question_.model,
+           .specification = fault.verdict == Verdict::not_linearizable ? question_.specification : nullptr,
+           .is_forbidden = question_.is_forbidden,
+           .looks_for_hang = fault.verdict == Verdict::hang});
+      return std::ranges::binary_search(execution.faults, fault) ? std::optional(std::move(execution))
+                                                                 : std::nullopt;
+    } catch (const ImpossibleStep&) {
+      return std::nullopt;
+    }
+  }
+
+  bool confirm(const Fault& fault) {
+    std::vector<Step> steps = result_.faults.at(fault);
+    std::optional<Execution> execution = reproduce(fault, steps);
+    if (!execution) {
+      return false;
+    }
+    UnderSc under_sc_too = UnderSc::yes;
+    const bool uses_weak_memory =
+        std::ranges::any_of(steps, [](const Step& step) { return step.staleness > 0; });
+    // Whether two accesses race depends on the model even when no load is stale.
+    if (question_.model != MemoryModel::sc && (uses_weak_memory || fault.verdict == Verdict::race)) {
+      SearchOptions options = main_options(MemoryModel::sc);
+      options.sought = fault;
+      const SearchResult under_sc = search(knowledge_, options);
+      const auto found = under_sc.faults.find(fault);
+      if (under_sc.limit) {
+        under_sc_too = UnderSc::unknown;
+      } else if (found == under_sc.faults.end()) {
+        under_sc_too = UnderSc::no;
+      } else if (std::optional<Execution> plainer = reproduce(fault, found->second)) {
+        // An execution with no stale load is easier to follow.
+        steps = found->second;
+        execution = std::move(plainer);
+      }
+    }
+    report(answer_, program_, question_, fault, {question_.model, std::move(steps)}, std::move(*execution));
+    answer_.counterexample->under_sc = under_sc_too;
+    return true;
+  }
+
+  // If a required outcome or path is known to be unreachable, says so in the answer.
+  bool misses_requirement() {
+    if (!answer_.outcomes) {
+      return false;
+    }
+    if (question_.is_required && std::ranges::none_of(*answer_.outcomes, question_.is_required)) {
+      answer_.fault = {Verdict::condition};
+      answer_.message = "No execution ends in the outcome that the condition asks for";
+      return true;
+    }
+    const std::vector<std::string> missing = missing_paths();
+    if (missing.empty() || result_.limit) {
+      return false;
+    }
+    answer_.fault = {Verdict::condition};
+    answer_.message = fmt::format("No execution takes the path {}", fmt::join(missing, " or "));
+    return true;
+  }
+
+  std::vector<std::string> missing_paths() {
+    const auto bit_of = [&](const std::string& path) {
+      const std::vector<std::string> names = program_.path_names();
+      const auto found = std::ranges::find(names, path);
+      return found == names.end() ? 0 : PathSet{1} << (found - names.begin());
+    };
+    // A collapsed loop never retries, so look for what is left with the loops as they are written.
+    for (const MemoryModel model : std::set{MemoryModel::sc, question_.model}) {
+      SearchOptions options{.model = model, .reductions = question_.reductions, .detects_races = false};
+      options.reductions.loop_collapse = false;
+      options.sought = question_.expected;
+      for (const std::string& path : question_.required_paths) {
+        options.sought_paths |= bit_of(path) & ~result_.paths;
+      }
+      if (options.sought_paths == 0 || result_.limit) {
+        break;
+      }
+      Knowledge knowledge(automaton_);
+      const SearchResult uncollapsed = search(knowledge, options);
+      result_.limit = uncollapsed.limit;
+      result_.paths |= uncollapsed.limit ? 0 : uncollapsed.paths;
+    }
+    std::vector<std::string> missing;
+    std::ranges::copy_if(question_.required_paths, std::back_inserter(missing),
+                         [&](const std::string& path) { return (bit_of(path) & result_.paths) == 0; });
+    return missing;
+  }
+
+  Program& program_;
+  const Question& question_;
+  Automaton automaton_;
+  Knowledge knowledge_;
+  std::optional<SpecAutomaton> spec_;
+  std::optional<RealTimeMonitor> real_time_;
+  SearchResult result_;
+  Answer answer_;
+};
+
+}  // namespace
+
+Answer explore(Program& program, const Question& question, Budget& budget) {
+  return Explorer(program, question, budget).run();
+}
+
+Answer replay_token(Program& program, const Token& token, const Question& question, Budget& budget) {
+  Automaton automaton(program, budget);
+  ReplayOptions options{
+      .model = token.model, .specification = question.specification, .is_forbidden = question.is_forbidden};
+  Execution execution = replay(automaton, token.steps, options);
+  if (execution.faults.empty() || (question.expected && question.expected->verdict == Verdict::hang)) {
+    options.looks_for_hang = true;
+    execution = replay(automaton, token.steps, options);
+  }
+  const std::vector<Fault> faults = by_rank(execution.faults, question.expected);
+  Answer answer;
+  report(answer, program, question, faults.empty() ? Fault{} : faults.front(), token, std::move(execution));
+  if (faults.empty()) {
+    answer.message = "This one execution shows no failure";
+  }
+  return answer;
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,61 @@
+// The explorer: gives a program its verdict under a memory model, with a confirmed counterexample.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "checker/budget.hpp"
+#include "checker/history/specification.hpp"
+#include "checker/reductions/reductions.hpp"
+#include "checker/search/judge.hpp"
+#include "checker/trace/token.hpp"
+#include "checker/trace/trace.hpp"
+
+namespace pinproof::checker {
+
+struct Question {
+  MemoryModel model = MemoryModel::cxx20;
+  Reductions reductions;
+  // With one, every history must be linearizable.
+  const Specification* specification = nullptr;
+  // No outcome may be forbidden, and some outcome must be required. Either may be empty.
+  IsForbidden is_forbidden;
+  std::function<bool(const Outcome&)> is_required;
+  std::vector<std::string> required_paths;
+  // A fault to look on for, past any other.
+  std::optional<Fault> expected;
+  bool wants_sc_outcomes = false;
+  std::string file;  // traces cite this file by line alone
+};
+
+// Whether a fault also occurs under sequential consistency.
+enum class UnderSc : std::uint8_t { yes, no, unknown };
+
+struct Counterexample {
+  Token token;
+  Execution execution;
+  Trace trace;
+  UnderSc under_sc = UnderSc::unknown;
+};
+
+struct Answer {
+  Fault fault;  // its verdict is `pass` when there is none
+  std::string message;
+  std::optional<Site> site;  // of a failed assertion or an error
+  std::optional<Counterexample> counterexample;
+  std::vector<Fault> other_faults;
+  // Each is set only when it is known to be complete.
+  std::optional<std::set<Outcome>> outcomes;
+  std::optional<std::set<Outcome>> sc_outcomes;
+  std::vector<std::string> paths_taken;
+  std::uint64_t states = 0;
+};
+
+Answer explore(Program& program, const Question& question, Budget& budget);
+
+// Judges the one execution that a token names. Throws ImpossibleStep.
+Answer replay_token(Program& program, const Token& token, const Question& question, Budget& budget);
+
+}  // namespace pinproof::checker

@@ -1,0 +1,76 @@
+#include "checker/history/happens_before_monitor.hpp"
+
+#include <absl/container/flat_hash_set.h>
+
+namespace pinproof::checker {
+
+HappensBeforeMonitor::HappensBeforeMonitor(SpecAutomaton& spec) : spec_(spec) {
+  operations_.insert({});
+  histories_.insert(std::vector<OperationId>(spec.thread_count()));
+}
+
+HistoryId HappensBeforeMonitor::with_last(HistoryId history, ThreadId thread, Operation operation) {
+  std::vector<OperationId> last = histories_[history];
+  last[thread] = operations_.id(std::move(operation));
+  return histories_.id(std::move(last));
+}
+
+HistoryId HappensBeforeMonitor::after_call(HistoryId history, ThreadId thread, CallId call,
+                                           std::span<const Word> clock) {
+  return with_last(history, thread, {histories_[history][thread], call, {clock.begin(), clock.end()}});
+}
+
+HistoryId HappensBeforeMonitor::after_result(HistoryId history, ThreadId thread, Value result) {
+  Operation operation = operations_[histories_[history][thread]];
+  operation.result = result;
+  return with_last(history, thread, std::move(operation));
+}
+
+std::vector<const HappensBeforeMonitor::Operation*> HappensBeforeMonitor::operations_up_to(
+    OperationId last) const {
+  std::vector<const Operation*> operations;
+  for (OperationId id = last; id != 0; id = operations_[id].previous) {
+    operations.push_back(&operations_[id]);
+  }
+  std::ranges::reverse(operations);
+  return operations;
+}
+
+bool HappensBeforeMonitor::accepts(HistoryId history, const Outcome& outcome) {
+  std::vector<std::vector<const Operation*>> threads;
+  std::vector<Word> all_finished;
+  for (const OperationId last : histories_[history]) {
+    all_finished.push_back(static_cast<Word>(threads.emplace_back(operations_up_to(last)).size()));
+  }
+
+  // A specification state, and how many of each thread's operations have been linearized.
+  using Prefix = std::pair<SpecState, std::vector<Word>>;
+  std::vector<Prefix> unextended = {{0, std::vector<Word>(threads.size())}};
+  absl::flat_hash_set<Prefix> seen;
+  while (!unextended.empty()) {
+    const auto [state, finished] = std::move(unextended.back());
+    unextended.pop_back();
+    if (finished == all_finished && spec_.can_end_as(state, outcome)) {
+      return true;
+    }
+    for (ThreadId thread = 0; thread < threads.size(); ++thread) {
+      if (finished[thread] == all_finished[thread]) {
+        continue;
+      }
+      const Operation& operation = *threads[thread][finished[thread]];
+      if (!std::ranges::equal(operation.clock, finished, std::less_equal{})) {
+        continue;
+      }
+      for (const SpecAutomaton::Step& step : spec_.steps(state, thread, operation.call)) {
+        Prefix next{step.state, finished};
+        next.second[thread] += step.result ? 1 : 0;
+        if (step.result.value_or(operation.result) == operation.result && seen.insert(next).second) {
+          unextended.push_back(std::move(next));
+        }
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,88 @@
+#include "checker/memory/layout.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "checker/memory/races.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+// Hands out consecutive ranges.
+class Offsets {
+ public:
+  explicit Offsets(std::size_t start) : next_(start) {}
+
+  std::size_t take(std::size_t words) { return std::exchange(next_, next_ + words); }
+  [[nodiscard]] std::size_t end() const { return next_; }
+
+ private:
+  std::size_t next_;
+};
+
+}  // namespace
+
+Layout::Layout(const Usage& program_usage, const Options& options)
+    : usage(program_usage), threads(options.threads), is_weak(options.model != MemoryModel::sc) {
+  for (LocationId location = 0; location < usage.locations.size(); ++location) {
+    const bool is_atomic = (usage.locations[location] & access::atomic) != 0;
+    slot_of.push_back(is_atomic ? location_of.size() : absent);
+    if (is_atomic) {
+      location_of.push_back(location);
+    }
+  }
+  const bool has_seq_cst =
+      (usage.fences & fence::seq_cst) != 0 ||
+      std::ranges::any_of(usage.locations, [](AccessKinds kinds) { return (kinds & access::seq_cst) != 0; });
+  reach_words = is_weak && has_seq_cst ? 2 * slots() : 0;
+
+  lay_out_view(options);
+  lay_out_thread(options);
+
+  Offsets offsets(Message::view + view.words);
+  message.sources = offsets.take(reach_words);
+  message.fence_sources = offsets.take(reach_words);
+  message.reader_sources = offsets.take(reach_words);
+  message.words = offsets.end();
+}
+
+void Layout::lay_out_view(const Options& options) {
+  Offsets offsets(is_weak ? slots() : 0);
+  view.fences_before = offsets.take(reach_words);
+  view.fence_here = offsets.take(reach_words);
+  view.across = offsets.take(reach_words);
+  for (const LocationId location : location_of) {
+    const bool is_seq_cst = has_reaches() && (usage.locations[location] & access::seq_cst) != 0;
+    view.accesses_before.push_back(is_seq_cst ? offsets.take(reach_words) : absent);
+  }
+  view.clock = offsets.take(options.counts_operations ? threads : 0);
+
+  Offsets tokens(0);
+  for (const AccessKinds kinds : usage.locations) {
+    const std::size_t count = options.detects_races ? token_count(kinds, threads) : 0;
+    first_token.push_back(count != 0 ? tokens.take(count) : absent);
+  }
+  view.tokens = offsets.take((tokens.end() + bits_per_word - 1) / bits_per_word);
+  view.words = offsets.end();
+}
+
+void Layout::lay_out_thread(const Options& options) {
+  Offsets offsets(view.words);
+  if ((usage.fences & fence::acquire) != 0) {
+    thread.acquired = offsets.take(view.words);
+  }
+  if ((usage.fences & fence::release) != 0) {
+    thread.fenced = offsets.take(view.words);
+  }
+  // Only C++20 ends a release sequence at a later store of the releasing thread.
+  constexpr AccessKinds extends_sequence = access::releasing_write | access::relaxed_write;
+  for (const LocationId location : location_of) {
+    const bool is_needed = options.model != MemoryModel::cxx20 &&
+                           (usage.locations[location] & extends_sequence) == extends_sequence;
+    thread.released.push_back(is_needed ? offsets.take(view.words) : absent);
+  }
+  thread.own = offsets.take(reach_words);
+  thread.words = offsets.end();
+}
+
+}  // namespace pinproof::checker

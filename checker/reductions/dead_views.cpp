@@ -1,0 +1,74 @@
+#include "checker/reductions/dead_views.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+void clear_thread_views(State& state, ThreadId thread, const Lookahead& lookahead) {
+  const Layout& layout = state.layout();
+  const Lookahead::Row row = lookahead.row(state.threads[thread].local);
+  Word* record = state.record(thread);
+  const auto clear_unless = [&](bool is_live, std::size_t offset) {
+    if (!is_live && offset != absent) {
+      std::fill_n(record + offset, layout.view.words, 0);
+    }
+  };
+  if (layout.thread.own > layout.view.words) {
+    bool writes_relaxed = false;
+    for (Slot slot = 0; slot < layout.slots(); ++slot) {
+      const bool writes_here = (lookahead.accesses(row, slot) & access::relaxed_write) != 0;
+      clear_unless(writes_here, layout.thread.released[slot]);
+      writes_relaxed |= writes_here;
+    }
+    clear_unless(writes_relaxed, layout.thread.fenced);
+    clear_unless((lookahead.fences(row) & fence::acquire) != 0, layout.thread.acquired);
+  }
+  // The last location decides only whether these two are joined.
+  const Word* own = record + layout.thread.own;
+  if (std::equal(own, own + layout.reach_words, record + layout.view.across)) {
+    state.threads[thread].last_accessed = {};
+  }
+}
+
+void clear_unread_messages(State& state, const Lookahead& lookahead) {
+  const Layout& layout = state.layout();
+  for (Slot slot = 0; slot < layout.slots(); ++slot) {
+    const bool is_read = std::ranges::any_of(state.threads, [&](const State::Thread& thread) {
+      return (lookahead.accesses(lookahead.row(thread.local), slot) & access::atomic_read) != 0;
+    });
+    for (std::size_t index = 0; !is_read && index < state.message_count(slot); ++index) {
+      std::fill_n(state.message(slot, index) + Layout::Message::view, layout.view.words, 0);
+    }
+  }
+}
+
+void retire_harmless_tokens(State& state, const Lookahead& lookahead) {
+  const Layout& layout = state.layout();
+  for (std::size_t word = 0; word < layout.token_words(); ++word) {
+    const std::size_t offset = layout.view.tokens + word;
+    Word& live = state.live_tokens()[word];
+    Word needed = 0;
+    for (ThreadId thread = 0; live != 0 && thread < state.threads.size(); ++thread) {
+      needed |= lookahead.conflicts(lookahead.row(state.threads[thread].local))[word] &
+                ~state.record(thread)[offset];
+    }
+    if ((live & ~needed) != 0) {
+      live &= needed;
+      state.for_each_view([&](Word* view) { view[offset] &= needed; });
+    }
+  }
+}
+
+}  // namespace
+
+void clear_dead_views(State& state, ThreadId mover, bool has_ended, const Lookahead& lookahead) {
+  if (has_ended) {
+    std::fill_n(state.record(mover), state.layout().thread.words, 0);
+    state.threads[mover].last_accessed = {};
+  } else {
+    clear_thread_views(state, mover, lookahead);
+  }
+  clear_unread_messages(state, lookahead);
+  retire_harmless_tokens(state, lookahead);
+}
+
+}  // namespace pinproof::checker

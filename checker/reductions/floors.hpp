@@ -1,0 +1,15 @@
+// Floors: forget the oldest messages of a location once no thread's next access to it can use them.
+//
+// Why no verdict changes: an access moves its thread's position to the message that it uses, and
+// positions never go back. So a message below the first that any next access can use is never used
+// again. The machine compares a position only with that of a message in use, so every position below
+// the floor can stand for the floor itself.
+#pragma once
+
+#include "checker/reductions/lookahead.hpp"
+
+namespace pinproof::checker {
+
+void raise_floors(State& state, const Lookahead& lookahead);
+
+}  // namespace pinproof::checker

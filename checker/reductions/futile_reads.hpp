@@ -1,0 +1,24 @@
+// Futile reads: skip an access that changes no value and brings its thread back to the same local
+// state, through nothing but fences.
+//
+// Why no verdict changes: take any execution and delete such an access with those fences, letting
+// whoever read from it read from its source. Every thread still does the same, and happens-before and
+// psc have only lost edges, so the result is an execution with the same outcome and every race that it
+// had. The deleted access could itself race, so the rule is not used on a location with plain accesses.
+//
+// Losing happens-before edges could hide a history that is not linearizable. When that order is the
+// precedence, only accesses that synchronise nothing are skipped.
+#pragma once
+
+#include "checker/memory/layout.hpp"
+#include "checker/search/move.hpp"
+
+namespace pinproof::checker {
+
+// Whether the move leaves the value and the thread as they were.
+bool changes_nothing(Automaton& automaton, LocalState state, Value value, const Move& move);
+
+// Whether deleting the move from an execution keeps its races, and its precedence if the layout has clocks.
+bool is_deletable(const Layout& layout, LocationId location, const Move& move);
+
+}  // namespace pinproof::checker

@@ -1,0 +1,172 @@
+#include "checker/reductions/lookahead.hpp"
+
+#include <queue>
+
+#include "checker/memory/races.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+Uses uses_of(const Move& move) {
+  switch (move.kind) {
+    case Move::Kind::read:
+      return use::read;
+    case Move::Kind::update:
+      return use::write_behind;
+    case Move::Kind::sleep:
+      return use::sleep;
+    default:
+      return 0;
+  }
+}
+
+// All that the action could do with a message of any value.
+Uses widest_uses(const Action& action) {
+  switch (action.kind) {
+    case ActionKind::store:
+    case ActionKind::update:
+      return use::write_behind;
+    case ActionKind::wait:
+      return use::sleep;
+    case ActionKind::wake:
+      return 0;
+    default:
+      return use::read;
+  }
+}
+
+template <class Bits>
+bool include_bits(Bits* into, const Bits* from, std::size_t count) {
+  Bits added = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    added |= from[index] & ~into[index];
+    into[index] |= from[index];
+  }
+  return added != 0;
+}
+
+}  // namespace
+
+Lookahead::Lookahead(const Knowledge& knowledge, const Layout& layout, Moves& moves)
+    : slots_(layout.slots()), kind_columns_(slots_ + 1), token_words_(layout.token_words()) {
+  const std::size_t row_count = knowledge.states().size() + 1;
+  knowledge.automaton().budget().reserve(
+      row_count * (kind_columns_ + token_words_ * sizeof(Word) + slots_ * sizeof(ProfileId)));
+  kinds_.resize(row_count * kind_columns_);
+  conflicts_.resize(row_count * token_words_);
+  next_profiles_.resize(row_count * slots_);
+  shielded_.resize(row_count, absent);
+  profiles_.insert(Profile(1, 0));
+
+  // A new state keeps every view, so that the pass invents no weak behaviour, and no old message, so
+  // that the pass stays small.
+  std::fill_n(kinds_.begin(), kind_columns_, std::numeric_limits<std::uint8_t>::max());
+  std::fill_n(conflicts_.begin(), token_words_, std::numeric_limits<Word>::max());
+
+  std::uint32_t next_row = 1;
+  for (const LocalState state : knowledge.states()) {
+    rows_.resize(std::max<std::size_t>(rows_.size(), state + 1));
+    rows_[state] = next_row++;
+    fill_own_access(knowledge, layout, moves, state);
+  }
+  propagate(knowledge);
+}
+
+void Lookahead::fill_own_access(const Knowledge& knowledge, const Layout& layout, Moves& moves,
+                                LocalState state) {
+  const Row own = row(state);
+  const Action& action = knowledge.automaton().action(state);
+  kinds_[(own + 1) * kind_columns_ - 1] = fence_kinds(action);
+  if (!has_location(action.kind)) {
+    return;
+  }
+  add_conflicting_tokens(layout, action.location, access_kinds(action),
+                         conflicts_.data() + own * token_words_);
+  const Slot slot = layout.slot_of[action.location];
+  if (slot == absent) {
+    return;
+  }
+  kinds_[own * kind_columns_ + slot] = access_kinds(action);
+  // The first access of a collapsed loop stands for the rest, which may be of any kind.
+  if (reads_value(action.kind) && moves.collapses(state)) {
+    kinds_[own * kind_columns_ + slot] = layout.usage.locations[action.location];
+  }
+  if (layout.is_weak) {
+    next_profiles_[own * slots_ + slot] = profiles_.id(profile_of_access(knowledge, moves, state));
+    // Futex calls do not move their thread's position, so what follows them is still limited by nothing.
+    shielded_[own] = action.kind == ActionKind::wait || action.kind == ActionKind::wake ? absent : slot;
+  }
+}
+
+Lookahead::Profile Lookahead::profile_of_access(const Knowledge& knowledge, Moves& moves, LocalState state) {
+  const Action& action = knowledge.automaton().action(state);
+  if (!reads_value(action.kind) || (!moves.collapses(state) && !may_retry(knowledge, state))) {
+    return {static_cast<char>(widest_uses(action))};
+  }
+  Profile profile;
+  for (ValueId value = 0; value < knowledge.value_count(action.location); ++value) {
+    const std::optional<Move> spurious = moves.spurious_on(state, value);
+    profile += static_cast<char>(uses_of(moves.on(state, value)) | (spurious ? uses_of(*spurious) : 0));
+  }
+  profile += '\0';
+  return profile;
+}
+
+void Lookahead::propagate(const Knowledge& knowledge) {
+  std::vector<std::vector<std::uint32_t>> predecessors(shielded_.size());
+  for (const auto& [from, to] : knowledge.edges()) {
+    predecessors[row(to)].push_back(row(from));
+  }
+  // Later rows first: most steps lead to a state that was seen later.
+  std::priority_queue<Row> changed;
+  std::vector<bool> is_queued(shielded_.size(), true);
+  for (Row each = 1; each < shielded_.size(); ++each) {
+    changed.push(each);
+  }
+  while (!changed.empty()) {
+    const Row successor = changed.top();
+    changed.pop();
+    is_queued[successor] = false;
+    for (const Row predecessor : predecessors[successor]) {
+      if (inherit(predecessor, successor) && !is_queued[predecessor]) {
+        is_queued[predecessor] = true;
+        changed.push(predecessor);
+      }
+    }
+    knowledge.automaton().budget().spend();
+  }
+}
+
+bool Lookahead::inherit(Row row, Row successor) {
+  bool grew = include_bits(kinds_.data() + row * kind_columns_, kinds_of(successor), kind_columns_);
+  grew |= include_bits(conflicts_.data() + row * token_words_, conflicts(successor), token_words_);
+  for (Slot slot = 0; slot < slots_; ++slot) {
+    if (slot != shielded_[row]) {
+      ProfileId& profile = next_profiles_[row * slots_ + slot];
+      const ProfileId joined = join(profile, profiles_of(successor)[slot]);
+      grew |= joined != profile;
+      profile = joined;
+    }
+  }
+  return grew;
+}
+
+Lookahead::ProfileId Lookahead::join(ProfileId one, ProfileId other) {
+  if (one == other || one == 0 || other == 0) {
+    return std::max(one, other);
+  }
+  const auto [entry, is_new] = joins_.try_emplace({one, other});
+  if (is_new) {
+    const Profile& left = profiles_[one];
+    const Profile& right = profiles_[other];
+    Profile joined;
+    for (std::size_t value = 0; value < std::max(left.size(), right.size()); ++value) {
+      joined += static_cast<char>(left[std::min(value, left.size() - 1)] |
+                                  right[std::min(value, right.size() - 1)]);
+    }
+    entry->second = profiles_.id(joined);
+  }
+  return entry->second;
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,70 @@
+// What a thread may still do from each local state, found by a backward sweep over the known steps.
+// It is true of every execution once a pass has added nothing to the Knowledge.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <string>
+#include <vector>
+
+#include "checker/interner.hpp"
+#include "checker/search/moves.hpp"
+
+namespace pinproof::checker {
+
+// The ways in which a thread's next access to a location could use a message, as a set of bits.
+using Uses = std::uint8_t;
+
+namespace use {
+inline constexpr Uses read = 1U << 0U;
+inline constexpr Uses write_behind = 1U << 1U;  // if the gap there is open
+inline constexpr Uses sleep = 1U << 2U;         // if no wake came after it
+}  // namespace use
+
+class Lookahead {
+ public:
+  // A row of the tables below. Row 0 stands for a state that is new in this pass.
+  using Row = std::size_t;
+
+  Lookahead(const Knowledge& knowledge, const Layout& layout, Moves& moves);
+
+  [[nodiscard]] Row row(LocalState state) const { return state < rows_.size() ? rows_[state] : 0; }
+
+  [[nodiscard]] bool has_next_use(Row row, Slot slot) const { return profiles_of(row)[slot] != 0; }
+  [[nodiscard]] Uses next_uses(Row row, Slot slot, ValueId value) const {
+    const Profile& profile = profiles_[profiles_of(row)[slot]];
+    return static_cast<Uses>(value < profile.size() - 1 ? profile[value] : profile.back());
+  }
+
+  [[nodiscard]] AccessKinds accesses(Row row, Slot slot) const { return kinds_of(row)[slot]; }
+  [[nodiscard]] FenceKinds fences(Row row) const { return kinds_of(row)[kind_columns_ - 1]; }
+  // The tokens that some later access of the thread conflicts with.
+  [[nodiscard]] const Word* conflicts(Row row) const { return conflicts_.data() + row * token_words_; }
+
+ private:
+  // The Uses of each ValueId in turn. The last entry stands for all further values.
+  using Profile = std::string;
+  using ProfileId = std::uint32_t;
+
+  [[nodiscard]] const ProfileId* profiles_of(Row row) const { return next_profiles_.data() + row * slots_; }
+  [[nodiscard]] const std::uint8_t* kinds_of(Row row) const { return kinds_.data() + row * kind_columns_; }
+
+  void fill_own_access(const Knowledge& knowledge, const Layout& layout, Moves& moves, LocalState state);
+  void propagate(const Knowledge& knowledge);
+  bool inherit(Row row, Row successor);
+  ProfileId join(ProfileId one, ProfileId other);
+  static Profile profile_of_access(const Knowledge& knowledge, Moves& moves, LocalState state);
+
+  std::size_t slots_;
+  std::size_t kind_columns_;  // one for each slot, then the fences
+  std::size_t token_words_;
+  std::vector<std::uint32_t> rows_;
+  std::vector<std::uint8_t> kinds_;
+  std::vector<Word> conflicts_;
+  std::vector<ProfileId> next_profiles_;
+  std::vector<Slot> shielded_;  // by row: the slot whose later accesses cannot be the next
+  Interner<Profile> profiles_;
+  absl::flat_hash_map<std::pair<ProfileId, ProfileId>, ProfileId> joins_;
+};
+
+}  // namespace pinproof::checker

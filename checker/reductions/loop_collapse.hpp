@@ -1,0 +1,52 @@
+// Loop collapse: replace a retry loop on one location by the access that ends it.
+//
+// The solo run from a local state on a value v lets every read of the location see v, until the thread
+// writes, sleeps, turns to something else, or is back where it was. The retry states of q are those that
+// q gets to by reading any values without ending such a run. The loop at q collapses when, for every
+// value that the location can hold, all its retry states have the same solo run result, and q's run is
+// ordered no more strongly than any access that ends one.
+//
+// Why no verdict changes: in any execution, the thread's last access of the loop ends a solo run from
+// some retry state, on the value of one message. Delete the earlier accesses as for futile reads, and let
+// the thread make q's solo run on that message. It writes the same value and goes to the same local
+// state, with no more synchronisation. Conversely a solo run is a real execution, so nothing is added.
+// A thread that is still in the loop has the same fresh steps as one at q, so hangs are kept too.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+
+#include "checker/memory/layout.hpp"
+#include "checker/search/knowledge.hpp"
+#include "checker/search/move.hpp"
+
+namespace pinproof::checker {
+
+class LoopCollapse {
+ public:
+  LoopCollapse(const Knowledge& knowledge, const Layout& layout)
+      : knowledge_(knowledge), automaton_(knowledge.automaton()), layout_(layout) {}
+
+  // Decided once for each state, from the values known then.
+  bool collapses(LocalState state);
+  // Empty when the run is not one that a single move can stand for.
+  std::optional<Move> solo_run(LocalState state, Value value);
+
+ private:
+  bool decide(LocalState head);
+  bool agrees_with_head(LocalState state, Value value, const Move& from_head,
+                        std::vector<LocalState>& retries);
+  bool is_retry(LocationId location, const Move& move);
+
+  const Knowledge& knowledge_;
+  Automaton& automaton_;
+  const Layout& layout_;
+  absl::flat_hash_map<LocalState, bool> decisions_;
+};
+
+// Whether a sample of the location's values shows the access pending in `state` being tried again.
+// Trying every value at every access would cost their product, so only these are looked at closely.
+bool may_retry(const Knowledge& knowledge, LocalState state);
+
+}  // namespace pinproof::checker

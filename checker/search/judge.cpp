@@ -1,0 +1,83 @@
+#include "checker/search/judge.hpp"
+
+namespace pinproof::checker {
+
+Fault fault_of(const Failure& failure) {
+  switch (failure.kind) {
+    case Failure::Kind::assertion:
+      return {Verdict::assertion, failure.invariant};
+    case Failure::Kind::limit:
+      return {Verdict::incomplete};
+    default:
+      return {Verdict::error};
+  }
+}
+
+Judgement Judge::judge(const State& state) {
+  Program& program = automaton_.program();
+  Judgement judgement;
+  if (state.marks.race.location) {
+    judgement.faults.push_back({Verdict::race, program.locations()[*state.marks.race.location].name});
+  }
+  bool is_final = true;
+  for (ThreadId id = 0; id < state.threads.size(); ++id) {
+    const State::Thread& thread = state.threads[id];
+    is_final &= is_finished(automaton_, thread);
+    if (!thread.asleep_on && automaton_.action(thread.local).kind == ActionKind::failed) {
+      if (!failures_.contains(thread.local)) {
+        failures_[thread.local] = fault_of(program.failure(id, thread.local));
+      }
+      judgement.faults.push_back(failures_[thread.local]);
+      judgement.has_failed_thread = true;
+    }
+  }
+  if (is_final) {
+    judge_ending(state, judgement);
+  } else if (monitor_ != nullptr && monitor_->is_rejected(state.marks.history)) {
+    judgement.faults.push_back({Verdict::not_linearizable});
+  }
+  return judgement;
+}
+
+void Judge::judge_ending(const State& state, Judgement& judgement) {
+  std::vector<LocalState> locals;
+  std::ranges::transform(state.threads, std::back_inserter(locals), &State::Thread::local);
+  std::vector<Value> memory;
+  for (LocationId location = 0; location < state.layout().slot_of.size(); ++location) {
+    memory.push_back(knowledge_.value(location, state.latest(location)));
+  }
+  const Ending& ending = judgement.ending.emplace(automaton_.program().finish(locals, memory));
+  if (ending.failure) {
+    judgement.faults.push_back(fault_of(*ending.failure));
+    return;
+  }
+  if (monitor_ != nullptr && !monitor_->accepts(state.marks.history, ending.outcome)) {
+    judgement.faults.push_back({Verdict::not_linearizable});
+  }
+  if (is_forbidden_ && is_forbidden_(ending.outcome)) {
+    judgement.faults.push_back({Verdict::condition});
+  }
+}
+
+std::vector<Fault> Judge::hang_faults(const State& state) {
+  std::vector<Fault> faults;
+  for (ThreadId id = 0; id < state.threads.size(); ++id) {
+    const State::Thread& thread = state.threads[id];
+    if (is_finished(automaton_, thread)) {
+      continue;
+    }
+    // Every call in progress is one that never returns.
+    if (!hangs_.contains(thread.local)) {
+      std::vector<Fault> calls;
+      for (const Context::Frame& frame : automaton_.program().context(id, thread.local).frames) {
+        calls.push_back({Verdict::hang, frame.name});
+      }
+      hangs_[thread.local] = calls.empty() ? std::vector<Fault>{{Verdict::hang}} : calls;
+    }
+    const std::vector<Fault>& calls = hangs_[thread.local];
+    faults.insert(faults.end(), calls.begin(), calls.end());
+  }
+  return faults;
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,39 @@
+#include "checker/search/move.hpp"
+
+namespace pinproof::checker {
+
+Move single_move(Automaton& automaton, LocalState state, Value value) {
+  const Action& action = automaton.action(state);
+  switch (action.kind) {
+    case ActionKind::load:
+      return {.kind = Move::Kind::read, .order = action.order, .next = automaton.next(state, {value})};
+    case ActionKind::update:
+      return {.kind = Move::Kind::update,
+              .order = action.order,
+              .written = automaton.updated(action, value),
+              .next = automaton.next(state, {value})};
+    case ActionKind::compare_exchange:
+      if (value != action.expected) {
+        return {
+            .kind = Move::Kind::read, .order = action.failure_order, .next = automaton.next(state, {value})};
+      }
+      return {.kind = Move::Kind::update,
+              .order = action.order,
+              .written = action.operand,
+              .next = automaton.next(state, {value, true})};
+    case ActionKind::wait:
+      return {.kind = value == action.expected ? Move::Kind::sleep : Move::Kind::proceed,
+              .next = automaton.next(state)};
+    default:
+      throw std::logic_error("the pending action reads no value");
+  }
+}
+
+Move spurious_failure(Automaton& automaton, LocalState state) {
+  const Action& action = automaton.action(state);
+  return {.kind = Move::Kind::read,
+          .order = action.failure_order,
+          .next = automaton.next(state, {action.expected})};
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,33 @@
+// What a thread does when its pending access meets a message with a given value.
+#pragma once
+
+#include "checker/automaton.hpp"
+
+namespace pinproof::checker {
+
+struct Move {
+  enum class Kind : std::uint8_t {
+    read,     // a load, or a compare-exchange that fails
+    update,   // reads the message and writes directly behind it
+    sleep,    // a futex wait finds the value that it expects
+    proceed,  // a futex wait does not
+    blocked,  // the thread would only come back to where it is
+  };
+
+  Kind kind = Kind::blocked;
+  // A `sleep` reads the message first if `reads_first`.
+  bool reads_first = false;
+  Order order = Order::plain;
+  // How many steps a collapsed loop takes, all on the same message, before the one described here.
+  std::uint8_t steps_before = 0;
+  Value written = 0;
+  Resumed next;
+};
+
+// The single step of the access that is pending in `state`.
+Move single_move(Automaton& automaton, LocalState state, Value value);
+
+// The other step of a weak compare-exchange that meets the value it expects.
+Move spurious_failure(Automaton& automaton, LocalState state);
+
+}  // namespace pinproof::checker

@@ -1,0 +1,40 @@
+#include "checker/search/moves.hpp"
+
+#include "checker/reductions/futile_reads.hpp"
+
+namespace pinproof::checker {
+
+Move Moves::on(LocalState state, ValueId value) {
+  if (const auto found = moves_.find({state, value}); found != moves_.end()) {
+    return found->second;
+  }
+  Automaton& automaton = knowledge_.automaton();
+  const Value read = knowledge_.value(automaton.action(state).location, value);
+  // A run can be missing only for a value that is new in this pass, which is then repeated.
+  std::optional<Move> move = collapses(state) ? loops_.solo_run(state, read) : std::nullopt;
+  if (!move) {
+    move = unless_futile(state, read, single_move(automaton, state, read));
+  }
+  return moves_[{state, value}] = *move;
+}
+
+std::optional<Move> Moves::spurious_on(LocalState state, ValueId value) {
+  Automaton& automaton = knowledge_.automaton();
+  const Action& action = automaton.action(state);
+  if (!action.may_fail_spuriously || knowledge_.value(action.location, value) != action.expected ||
+      collapses(state)) {
+    return std::nullopt;
+  }
+  return unless_futile(state, action.expected, spurious_failure(automaton, state));
+}
+
+Move Moves::unless_futile(LocalState state, Value value, Move move) const {
+  Automaton& automaton = knowledge_.automaton();
+  if (reductions_.futile_reads && is_deletable(layout_, automaton.action(state).location, move) &&
+      changes_nothing(automaton, state, value, move)) {
+    move.kind = Move::Kind::blocked;
+  }
+  return move;
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,36 @@
+// The moves that one pass makes: single steps, less the futile ones, or whole collapsed loops.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+
+#include "checker/reductions/loop_collapse.hpp"
+#include "checker/reductions/reductions.hpp"
+#include "checker/search/knowledge.hpp"
+#include "checker/search/move.hpp"
+
+namespace pinproof::checker {
+
+class Moves {
+ public:
+  Moves(const Knowledge& knowledge, const Layout& layout, const Reductions& reductions)
+      : knowledge_(knowledge), layout_(layout), reductions_(reductions), loops_(knowledge, layout) {}
+
+  // For a state whose action reads a value.
+  Move on(LocalState state, ValueId value);
+  // The further move of a weak compare-exchange, where it has one.
+  std::optional<Move> spurious_on(LocalState state, ValueId value);
+  bool collapses(LocalState state) { return reductions_.loop_collapse && loops_.collapses(state); }
+
+ private:
+  [[nodiscard]] Move unless_futile(LocalState state, Value value, Move move) const;
+
+  const Knowledge& knowledge_;
+  const Layout& layout_;
+  Reductions reductions_;
+  LoopCollapse loops_;
+  absl::flat_hash_map<std::pair<LocalState, ValueId>, Move> moves_;
+};
+
+}  // namespace pinproof::checker

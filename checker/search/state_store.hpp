@@ -1,0 +1,58 @@
+// The states that a pass has seen. They are stored whole, never as hashes, so none is ever mistaken for
+// another. Most of a state is zeros, which take a bit each.
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <cstdint>
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "checker/memory/state.hpp"
+
+namespace pinproof::checker {
+
+// Numbered from 0 in the order that they were first inserted.
+using StateId = std::uint32_t;
+
+class StateStore {
+ public:
+  StateStore() = default;
+  StateStore(const StateStore&) = delete;
+  StateStore& operator=(const StateStore&) = delete;
+
+  // The state's id, and whether it is new.
+  std::pair<StateId, bool> insert(const State& state);
+  // `into` must have the layout of the stored states.
+  void load(StateId id, State& into);
+  [[nodiscard]] StateId size() const { return static_cast<StateId>(packed_.size()); }
+
+ private:
+  struct Entry {
+    StateId id;
+    std::uint32_t hash;
+  };
+
+  struct Hash {
+    std::size_t operator()(Entry entry) const { return absl::Hash<std::uint32_t>{}(entry.hash); }
+  };
+
+  struct Equal {
+    const std::deque<std::string_view>* packed;
+
+    bool operator()(Entry one, Entry other) const {
+      return one.hash == other.hash && (*packed)[one.id] == (*packed)[other.id];
+    }
+  };
+
+  void make_room(std::size_t bytes);
+
+  std::vector<std::vector<char>> blocks_;
+  std::size_t block_used_ = 0;
+  std::deque<std::string_view> packed_;
+  absl::flat_hash_set<Entry, Hash, Equal> entries_{0, Hash{}, Equal{&packed_}};
+  std::vector<std::uint64_t> flat_;
+};
+
+}  // namespace pinproof::checker

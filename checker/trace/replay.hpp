@@ -1,0 +1,69 @@
+// Runs a list of steps on the machine with no reduction. A failure is reported only after this has
+// reproduced it, so a fault in a reduction cannot produce a false counterexample.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "checker/history/specification.hpp"
+#include "checker/search/judge.hpp"
+#include "checker/search/step.hpp"
+
+namespace pinproof::checker {
+
+// An index into Execution::events.
+using EventId = std::size_t;
+
+struct Event {
+  ThreadId thread = 0;
+  Action action;
+  Context context;
+  std::optional<Value> read;
+  std::optional<Value> written;
+  Value newest = 0;  // the location's newest value before the event
+  // The store whose message is read or written behind. Empty for the initial value.
+  std::optional<EventId> source;
+  bool is_stale = false;
+  bool is_spurious = false;  // a wake-up, or a weak compare-exchange's failure, with no cause
+  bool sleeps = false;
+  std::optional<EventId> races_with;
+};
+
+// A thread that has not finished when the execution ends.
+struct Unfinished {
+  ThreadId thread = 0;
+  Action action;
+  Context context;
+  bool is_asleep = false;
+  Value newest = 0;  // of the action's location
+  std::optional<Failure> failure;
+};
+
+struct Execution {
+  std::vector<Event> events;
+  // By location, its stores in modification order.
+  std::vector<std::vector<EventId>> stores;
+  std::vector<Unfinished> unfinished;
+  std::optional<Ending> ending;
+  std::vector<Fault> faults;  // sorted
+};
+
+struct ReplayOptions {
+  MemoryModel model = MemoryModel::cxx20;
+  const Specification* specification = nullptr;
+  IsForbidden is_forbidden;
+  // Showing that the last state hangs takes a search of its own.
+  bool looks_for_hang = false;
+};
+
+// The program cannot take one of the steps.
+class ImpossibleStep : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+Execution replay(Automaton& automaton, std::span<const Step> steps, const ReplayOptions& options);
+
+}  // namespace pinproof::checker

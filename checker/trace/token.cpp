@@ -1,0 +1,71 @@
+#include "checker/trace/token.hpp"
+
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <charconv>
+#include <stdexcept>
+
+namespace pinproof::checker {
+namespace {
+
+constexpr std::size_t most_steps = 10'000'000;
+
+bool take_letter(std::string_view& text, char letter) {
+  const bool is_there = text.starts_with(letter);
+  text.remove_prefix(is_there ? 1 : 0);
+  return is_there;
+}
+
+bool take_number(std::string_view& text, std::uint32_t& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(end - text.data());
+  return error == std::errc{};
+}
+
+void parse_steps(std::string_view part, std::vector<Step>& steps) {
+  std::string_view rest = part;
+  Step step;
+  std::uint32_t count = 1;
+  bool is_valid =
+      take_number(rest, step.thread) && (!take_letter(rest, 's') || take_number(rest, step.staleness));
+  step.is_alternative = take_letter(rest, 'a');
+  is_valid = is_valid && (!take_letter(rest, 'x') || take_number(rest, count)) && rest.empty();
+  if (!is_valid) {
+    throw std::invalid_argument(fmt::format("'{}' is not a step of a replay token", part));
+  }
+  if (steps.size() + count > most_steps) {
+    throw std::invalid_argument(fmt::format("a replay token has at most {} steps", most_steps));
+  }
+  steps.insert(steps.end(), count, step);
+}
+
+}  // namespace
+
+std::string to_string(const Token& token) {
+  std::string text = fmt::format("v1.{}", to_string(token.model));
+  for (auto run = token.steps.begin(); run != token.steps.end();) {
+    const auto end = std::find_if(run, token.steps.end(), [&](const Step& step) { return step != *run; });
+    text += fmt::format(".{}", run->thread);
+    text += run->staleness != 0 ? fmt::format("s{}", run->staleness) : "";
+    text += run->is_alternative ? "a" : "";
+    text += end - run > 1 ? fmt::format("x{}", end - run) : "";
+    run = end;
+  }
+  return text;
+}
+
+Token parse_token(std::string_view text) {
+  const std::vector<std::string> parts = absl::StrSplit(std::string(text), '.');
+  const auto model = parts.size() > 1 ? from_string<MemoryModel>(parts[1], memory_model_names) : std::nullopt;
+  if (parts.front() != "v1" || !model) {
+    throw std::invalid_argument("a replay token begins with 'v1.' and a memory model, as in v1.cxx20.0x3.1");
+  }
+  Token token{*model};
+  for (std::size_t index = 2; index < parts.size(); ++index) {
+    parse_steps(parts[index], token.steps);
+  }
+  return token;
+}
+
+}  // namespace pinproof::checker

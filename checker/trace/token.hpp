@@ -1,0 +1,30 @@
+// Replay tokens: a memory model and a list of steps, as one word that is safe in a shell.
+//
+//   v1.cxx20.0x5.1.0s2.1a
+//
+// Each part after the model is a thread's number, then `sN` if it uses the message N behind the newest,
+// `a` if it takes the alternative, and `xN` if it is repeated N times.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/search/step.hpp"
+#include "checker/verdict.hpp"
+
+namespace pinproof::checker {
+
+struct Token {
+  MemoryModel model = MemoryModel::cxx20;
+  std::vector<Step> steps;
+
+  bool operator==(const Token&) const = default;
+};
+
+std::string to_string(const Token& token);
+
+// Throws std::invalid_argument.
+Token parse_token(std::string_view text);
+
+}  // namespace pinproof::checker

@@ -1,0 +1,238 @@
+#include "checker/trace/trace.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "checker/trace/wording.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+// One run of one function or operation.
+struct CallSpan {
+  Context::Frame frame;
+  EventId first = 0;
+  EventId last = 0;
+  std::size_t event_count = 0;
+  bool must_stay_open = false;
+  bool is_shown = false;
+  std::optional<CallId> operation;
+  std::string result;  // " = 3", once it has returned a value
+  bool has_returned = false;
+
+  [[nodiscard]] bool folds() const { return !must_stay_open && last - first + 1 == event_count; }
+};
+
+class TraceMaker {
+ public:
+  TraceMaker(const Program& program, const Execution& execution, const Fault& fault,
+             const std::string& own_file)
+      : program_(program), execution_(execution), fault_(fault), own_file_(own_file) {}
+
+  Trace make() {
+    find_notes();
+    find_calls();
+    for (EventId id = 0; id < execution_.events.size(); ++id) {
+      add_event(id);
+    }
+    for (const Unfinished& thread : execution_.unfinished) {
+      add_unfinished(thread);
+    }
+    for (const CallSpan& call : calls_) {
+      if (call.operation) {
+        trace_.operations.push_back({execution_.events[call.first].thread, 0,
+                                     call.frame.text + (call.has_returned ? call.result : " ...")});
+      }
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  using Stack = std::vector<std::size_t>;
+
+  [[nodiscard]] std::string cite_source(const Event& event) const {
+    return event.source ? cite_event(execution_.events[*event.source]) : "the initial value";
+  }
+
+  void find_notes() {
+    for (EventId id = 0; id < execution_.events.size(); ++id) {
+      const Event& event = execution_.events[id];
+      if (event.is_spurious) {
+        notes_[id] = "spurious";
+      } else if (event.is_stale) {
+        notes_[id] =
+            fmt::format("{} {}; the newest is {}", event.read ? "stale: reads" : "ordered right after",
+                        cite_source(event), describe_value(program_, event.action.location, event.newest));
+      }
+      if (event.races_with) {
+        for (const EventId racer : {id, *event.races_with}) {
+          const Event& access = execution_.events[racer];
+          notes_[racer] = fmt::format("race: {} access{}", to_string(access.action.order),
+                                      cite_site(access.context.site));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::string cite_site(const Site& site) const {
+    return site.file.empty() || site.file == own_file_ ? "" : fmt::format(" at {}:{}", site.file, site.line);
+  }
+
+  // Keeps the calls on `stack` that `context` is still inside, and opens the rest of its frames.
+  void enter(Stack& stack, const Context& context, EventId id) {
+    std::size_t kept = 0;
+    while (kept < std::min(stack.size(), context.frames.size()) && !calls_[stack[kept]].has_returned &&
+           calls_[stack[kept]].frame == context.frames[kept]) {
+      ++kept;
+    }
+    stack.resize(kept);
+    for (std::size_t depth = kept; depth < context.frames.size(); ++depth) {
+      stack.push_back(calls_.size());
+      calls_.push_back({.frame = context.frames[depth], .first = id, .last = id});
+    }
+  }
+
+  void find_calls() {
+    for (EventId id = 0; id < execution_.events.size(); ++id) {
+      const Event& event = execution_.events[id];
+      Stack& stack = last_stacks_[event.thread];
+      enter(stack, event.context, id);
+      stacks_.push_back(stack);
+      for (const std::size_t index : stack) {
+        calls_[index].last = id;
+        ++calls_[index].event_count;
+        calls_[index].must_stay_open |= notes_.contains(id);
+      }
+      if (event.action.kind == ActionKind::call) {
+        calls_[stack.back()].operation = event.action.call;
+      } else if (event.action.kind == ActionKind::result) {
+        CallSpan& call = calls_[stack.back()];
+        const std::string result = program_.describe_result(*call.operation, event.action.operand);
+        call.result = result.empty() ? "" : " = " + result;
+        call.has_returned = true;
+      }
+    }
+    for (const Unfinished& thread : execution_.unfinished) {
+      Stack& stack = last_stacks_[thread.thread];
+      enter(stack, thread.context, execution_.events.size());
+      for (const std::size_t index : stack) {
+        calls_[index].must_stay_open = true;
+      }
+    }
+  }
+
+  // What a folded call left changed. A call inside an operation that changed nothing shows what it read.
+  [[nodiscard]] std::string effects(const CallSpan& call) const {
+    constexpr std::size_t most_shown = 2;
+    std::map<LocationId, std::pair<Value, Value>> writes;
+    std::string last_read;
+    for (EventId id = call.first; id <= call.last; ++id) {
+      const Event& event = execution_.events[id];
+      if (event.written) {
+        writes.try_emplace(event.action.location, event.newest, 0).first->second.second = *event.written;
+      } else if (event.read && !call.operation) {
+        last_read = describe_event(program_, event);
+      }
+    }
+    std::vector<std::string> changes;
+    for (const auto& [location, values] : writes) {
+      if (values.first != values.second) {
+        changes.push_back(fmt::format("{}: {}", program_.locations()[location].name,
+                                      describe_value(program_, location, values.second)));
+      }
+    }
+    if (changes.size() > most_shown || (changes.empty() && last_read.empty())) {
+      return "";
+    }
+    return changes.empty() ? fmt::format("  ({})", last_read)
+                           : fmt::format("  ({})", fmt::join(changes, "; "));
+  }
+
+  // Adds a row for each call that is not yet shown. False if one of them is folded, and so says it all.
+  bool show_calls(ThreadId thread, const Stack& stack) {
+    for (std::size_t depth = 0; depth < stack.size(); ++depth) {
+      CallSpan& call = calls_[stack[depth]];
+      if (!std::exchange(call.is_shown, true)) {
+        add_row({thread, depth, call.frame.text + (call.folds() ? call.result + effects(call) : "")});
+      }
+      if (call.folds()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::string line_prefix(const Site& site) const {
+    return site.file == own_file_ ? fmt::format("line {}: ", site.line) : "";
+  }
+
+  void add_event(EventId id) {
+    const Event& event = execution_.events[id];
+    const Stack& stack = stacks_[id];
+    if (!show_calls(event.thread, stack) || event.action.kind == ActionKind::call) {
+      return;
+    }
+    if (event.action.kind == ActionKind::result) {
+      const std::string& result = calls_[stack.back()].result;
+      add_row({event.thread, stack.size(), result.empty() ? "returns" : "returns" + result.substr(2)});
+      return;
+    }
+    add_row({event.thread, stack.size(), line_prefix(event.context.site) + describe_event(program_, event),
+             notes_.contains(id) ? notes_.at(id) : ""});
+  }
+
+  void add_unfinished(const Unfinished& thread) {
+    const Stack& stack = last_stacks_[thread.thread];
+    if (thread.failure && fault_of(*thread.failure) == fault_) {
+      show_calls(thread.thread, stack);
+      add_row({thread.thread, stack.size(), line_prefix(thread.failure->site) + thread.failure->message,
+               (fault_.verdict == Verdict::assertion ? "fails" : "stops here") +
+                   cite_site(thread.failure->site)});
+    } else if (fault_.verdict == Verdict::hang) {
+      show_calls(thread.thread, stack);
+      const auto last = std::find_if(trace_.steps.rbegin(), trace_.steps.rend(),
+                                     [&](const Trace::Row& row) { return row.thread == thread.thread; });
+      if (thread.is_asleep && last->note.empty()) {
+        last->note = "for ever";
+        return;
+      }
+      add_row({thread.thread, stack.size(),
+               line_prefix(thread.context.site) + describe_wait(program_, thread), "for ever"});
+    }
+  }
+
+  // A spin is one row, however long it ran.
+  void add_row(Trace::Row row) {
+    const bool repeats = !trace_.steps.empty() && row.note.empty() && trace_.steps.back().note.empty() &&
+                         row.thread == trace_.steps.back().thread && row.text == repeated_text_;
+    if (repeats) {
+      trace_.steps.back().text = fmt::format("{}  ({} times)", row.text, ++repeats_);
+      return;
+    }
+    repeated_text_ = row.text;
+    repeats_ = 1;
+    trace_.steps.push_back(std::move(row));
+  }
+
+  const Program& program_;
+  const Execution& execution_;
+  const Fault& fault_;
+  const std::string& own_file_;
+  std::map<EventId, std::string> notes_;
+  std::vector<CallSpan> calls_;
+  std::vector<Stack> stacks_;  // by event
+  std::map<ThreadId, Stack> last_stacks_;
+  std::string repeated_text_;
+  std::size_t repeats_ = 0;
+  Trace trace_;
+};
+
+}  // namespace
+
+Trace make_trace(const Program& program, const Execution& execution, const Fault& fault,
+                 const std::string& own_file) {
+  return TraceMaker(program, execution, fault, own_file).make();
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,37 @@
+// An execution as a reader wants it: one column a thread, with time running down.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/trace/replay.hpp"
+
+namespace pinproof::checker {
+
+struct Trace {
+  struct Row {
+    ThreadId thread = 0;
+    std::size_t depth = 0;  // how many open calls it is inside
+    std::string text;
+    std::string note;  // why this row matters, if it does
+  };
+
+  std::vector<Row> operations;  // each with its result, in the order of their calls
+  std::vector<Row> steps;
+};
+
+// A call is folded to one row if nothing interrupted it and nothing in it has a note.
+// Sites in `own_file` are cited by line alone.
+Trace make_trace(const Program& program, const Execution& execution, const Fault& fault,
+                 const std::string& own_file);
+
+// One sentence on what went wrong.
+std::string explain(const Program& program, const Execution& execution, const Fault& fault);
+
+// The failed assertion or error that `fault` stands for, if it is one.
+std::optional<Failure> failure_of(const Execution& execution, const Fault& fault);
+
+// Lines indented by two spaces, each ending in a newline.
+std::string to_text(const Trace& trace);
+
+}  // namespace pinproof::checker

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "checker/trace/trace.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+std::string cell(const Trace::Row& row) {
+  return std::string(2 * row.depth, ' ') + row.text + (row.note.empty() ? "" : "   <- " + row.note);
+}
+
+// Where each thread's column begins. A row has one cell, so a long one may run on under the next column.
+std::map<ThreadId, std::size_t> column_starts(const std::vector<Trace::Row>& rows) {
+  constexpr std::size_t page_width = 110;
+  constexpr std::size_t narrowest = 8;
+  constexpr std::size_t gap = 3;
+  std::map<ThreadId, std::size_t> widths;
+  for (const Trace::Row& row : rows) {
+    widths[row.thread] = std::max(widths[row.thread], 2 * row.depth + row.text.size() + gap);
+  }
+  std::map<ThreadId, std::size_t> starts;
+  std::size_t start = 2;
+  for (const auto& [thread, width] : widths) {
+    starts[thread] = start;
+    start += std::max(narrowest, std::min(width, page_width / widths.size()));
+  }
+  return starts;
+}
+
+void place(std::string& line, std::size_t column, const std::string& text) {
+  line.resize(std::max(column, line.size() + 1), ' ');
+  line += text;
+}
+
+std::string heading(const std::map<ThreadId, std::size_t>& starts) {
+  std::string line;
+  for (const auto& [thread, start] : starts) {
+    place(line, start, fmt::format("P{}", thread));
+  }
+  return line + '\n';
+}
+
+// Each thread's operations in its own order, side by side.
+std::string operations_text(const std::vector<Trace::Row>& rows) {
+  const std::map<ThreadId, std::size_t> starts = column_starts(rows);
+  std::vector<std::string> lines;
+  for (const auto& [thread, start] : starts) {
+    std::size_t line = 0;
+    for (const Trace::Row& row : rows) {
+      if (row.thread == thread) {
+        lines.resize(std::max(lines.size(), line + 1));
+        place(lines[line++], start, row.text);
+      }
+    }
+  }
+  std::string text = heading(starts);
+  for (const std::string& line : lines) {
+    text += line + '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Trace& trace) {
+  if (trace.steps.empty()) {
+    return "";
+  }
+  std::string text;
+  if (!trace.operations.empty()) {
+    text = "  Operations and their results\n" + operations_text(trace.operations) +
+           "\n  Steps, with time running down\n";
+  }
+  const std::map<ThreadId, std::size_t> starts = column_starts(trace.steps);
+  text += heading(starts);
+  for (const Trace::Row& row : trace.steps) {
+    text += std::string(starts.at(row.thread), ' ') + cell(row) + '\n';
+  }
+  return text;
+}
+
+}  // namespace pinproof::checker
