@@ -1,0 +1,82 @@
+// Contract: a reader-writer lock in one futex word, which serves as a buffer's content lock.
+//
+// It is not recursive. As with PostgreSQL's LWLock, sharers may overtake a waiting exclusive locker.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace pinproof::impl {
+
+enum class LockMode : std::uint32_t { none, shared, exclusive };
+
+template <class Platform>
+struct RwLock {
+  static constexpr std::uint32_t one_sharer = 1U;
+  static constexpr std::uint32_t exclusive = 1U << 30U;
+  static constexpr std::uint32_t has_sleepers = 1U << 31U;
+
+  void lock(LockMode mode) {
+    Platform::call(mode == LockMode::shared ? "share-lock page" : "exclusive-lock page", [&] {
+      Platform::retry(peek(), [&](std::uint32_t& seen) {
+        if (is_free_for(mode, seen)) {
+          return take(mode, seen);
+        }
+        if ((seen & has_sleepers) == 0) {
+          // Relaxed: the flag is in the word that the releaser updates, so one of them sees the other.
+          if (word.compare_exchange_strong(seen, seen | has_sleepers, std::memory_order_relaxed)) {
+            seen |= has_sleepers;
+          }
+          return false;
+        }
+        Platform::reached("content-lock-wait");
+        Platform::wait(word, seen);
+        seen = peek();
+        return false;
+      });
+    });
+  }
+
+  // May fail on a holder that has only just left.
+  [[nodiscard]] bool try_lock(LockMode mode) {
+    return Platform::call("try to lock page", [&] {
+      const auto is_settled = [&](std::uint32_t& seen) {
+        return !is_free_for(mode, seen) || take(mode, seen);
+      };
+      return is_free_for(mode, Platform::retry(peek(), is_settled));
+    });
+  }
+
+  void unlock(LockMode mode) {
+    Platform::call("unlock page", [&] {
+      // Release: pairs with the acquire in take().
+      if (word.fetch_sub(weight(mode), std::memory_order_release) - weight(mode) == has_sleepers) {
+        // Relaxed: whoever sleeps on the old value is woken next, and sets the flag again if it must.
+        word.fetch_and(~has_sleepers, std::memory_order_relaxed);
+        Platform::wake_all(word);
+      }
+    });
+  }
+
+  typename Platform::template Atomic<std::uint32_t> word;
+
+ private:
+  static constexpr std::uint32_t weight(LockMode mode) {
+    return mode == LockMode::shared ? one_sharer : exclusive;
+  }
+
+  static constexpr bool is_free_for(LockMode mode, std::uint32_t seen) {
+    return (seen & (mode == LockMode::shared ? exclusive : ~has_sleepers)) == 0;
+  }
+
+  // Relaxed: a guess, which a compare-and-swap or the kernel must confirm.
+  [[nodiscard]] std::uint32_t peek() const { return word.load(std::memory_order_relaxed); }
+
+  bool take(LockMode mode, std::uint32_t& seen) {
+    // Acquire: pairs with the release in unlock(). Relaxed on failure: the value is only the next guess.
+    return word.compare_exchange_strong(seen, seen + weight(mode), std::memory_order_acquire,
+                                        std::memory_order_relaxed);
+  }
+};
+
+}  // namespace pinproof::impl
