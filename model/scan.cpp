@@ -46,30 +46,31 @@ int return_without_heap(Table& table, const IndexEntry& entry) {
   return entry.key;
 }
 
-// _bt_next and index_fetch_heap.
-int fetch_row(Scans& scans) {
-  Table& table = scans.table;
-  const ScanKind kind = scans.require_begun().kind;
-  ScanPosition position = scans.position.get();
-  if (position.next_item == position.item_count) {
-    return 0;
+// _bt_readnextpage and _bt_drop_lock_and_maybe_pin.
+int read_leaf(Scans& scans) {
+  ScanState scan = scans.require_begun();
+  require_leaf_released(scans);
+  if (scan.next_leaf == scans.table.leaf_count()) {
+    return -1;
   }
-  ScanItem& item = position.items[position.next_item++];
-  if (kind == ScanKind::index_only && table.all_visible.read() != 0) {
-    scans.position.set(position);
-    return return_without_heap(table, item.entry);
-  }
+  // Leaves never split here, so the right link is the next number.
+  const int number = scan.next_leaf++;
+  scans.state.set(scan);
 
-  const HeapRow row =
-      with_locked_page(table.heap_buffer, LockMode::share, [&] { return table.heap.read()[item.entry.tid]; });
-  item.is_killed = is_dead_to_all(row.state) ? 1 : 0;
-  scans.position.set(position);
-  if (!is_visible(row.state, kind)) {
+  Leaf& leaf = scans.table.leaves[number];
+  pin_and_lock(leaf.buffer, LockMode::share);
+  ScanPosition position = scans.table.machine.summarize([&] { return bt_readpage(leaf, number); });
+  if (position.item_count == 0) {
+    unlock_release_buffer(leaf.buffer);
     return 0;
   }
-  table.machine.require(row.key == item.entry.key, "row-matches-entry",
-                        "a scan returned a row whose key is not its index entry's");
-  return row.key;
+  if (scan.drop_pin) {
+    position.lsn = save_lsn_then_release(leaf.buffer);
+  } else {
+    unlock_buffer(leaf.buffer);
+  }
+  scans.position.set(position);
+  return position.item_count;
 }
 
 // BTScanPosUnpinIfPinned and BTScanPosInvalidate.
@@ -101,30 +102,30 @@ void begin_scan(Scans& scans, ScanKind kind, bool drop_pin) {
   scans.state.set({.begun = true, .kind = kind, .drop_pin = drop_pin});
 }
 
-int read_leaf(Scans& scans, DropLockAndPin drop_lock_and_pin) {
-  ScanState scan = scans.require_begun();
-  require_leaf_released(scans);
-  if (scan.next_leaf == scans.table.leaf_count()) {
-    return -1;
-  }
-  // Leaves never split here, so the right link is the next number.
-  const int number = scan.next_leaf++;
-  scans.state.set(scan);
-
-  Leaf& leaf = scans.table.leaves[number];
-  pin_and_lock(leaf.buffer, LockMode::share);
-  ScanPosition position = scans.table.machine.summarize([&] { return bt_readpage(leaf, number); });
-  if (position.item_count == 0) {
-    unlock_release_buffer(leaf.buffer);
+// _bt_next and index_fetch_heap.
+int fetch_row(Scans& scans) {
+  Table& table = scans.table;
+  const ScanKind kind = scans.require_begun().kind;
+  ScanPosition position = scans.position.get();
+  if (position.next_item == position.item_count) {
     return 0;
   }
-  if (scan.drop_pin) {
-    position.lsn = drop_lock_and_pin(leaf.buffer);
-  } else {
-    unlock_buffer(leaf.buffer);
+  ScanItem& item = position.items[position.next_item++];
+  if (kind == ScanKind::index_only && table.all_visible.read() != 0) {
+    scans.position.set(position);
+    return return_without_heap(table, item.entry);
   }
+
+  const HeapRow row =
+      with_locked_page(table.heap_buffer, LockMode::share, [&] { return table.heap.read()[item.entry.tid]; });
+  item.is_killed = is_dead_to_all(row.state) ? 1 : 0;
   scans.position.set(position);
-  return position.item_count;
+  if (!is_visible(row.state, kind)) {
+    return 0;
+  }
+  table.machine.require(row.key == item.entry.key, "row-matches-entry",
+                        "a scan returned a row whose key is not its index entry's");
+  return row.key;
 }
 
 void define_scan_operations(World& world) {
@@ -133,8 +134,7 @@ void define_scan_operations(World& world) {
     const auto kind = static_cast<ScanKind>(arguments[0]);
     begin_scan(scans, kind, may_drop_pin(scans.table, kind));
   });
-  world.define_operation("read_leaf",
-                         [&scans](Arguments /*none*/) { return read_leaf(scans, save_lsn_then_release); });
+  world.define_operation("read_leaf", [&scans](Arguments /*none*/) { return read_leaf(scans); });
   world.define_operation("fetch_row", [&scans](Arguments /*none*/) { return fetch_row(scans); });
   world.define_operation("release_leaf", [&scans](Arguments /*none*/) { release_leaf(scans); });
 }

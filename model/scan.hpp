@@ -50,10 +50,7 @@ struct Scans {
 bool may_drop_pin(const Table& table, scenario::ScanKind kind);
 void begin_scan(Scans& scans, scenario::ScanKind kind, bool drop_pin);
 
-// Gives up a leaf that is pinned and share-locked, and returns the LSN to save.
-using DropLockAndPin = Lsn (*)(Buffer& leaf);
-// _bt_readnextpage and _bt_drop_lock_and_maybe_pin.
-int read_leaf(Scans& scans, DropLockAndPin drop_lock_and_pin);
+int fetch_row(Scans& scans);
 
 void define_scan_operations(World& world);
 

@@ -111,7 +111,7 @@ ScriptRunner::Point& ScriptRunner::point_at(int thread, checker::LocalState stat
   } else if (action.kind == checker::ActionKind::done) {
     point.is_idle = script_.is_idle(state);
   } else if (action.kind == checker::ActionKind::failed) {
-    point.failure = script_.failure(state);
+    point.failure = script_.failure(static_cast<checker::ThreadId>(thread), state);
   } else if (action.kind != checker::ActionKind::diverged) {
     machine_.findings().set_error("the model runs only operations, and a backend touches memory itself");
   }

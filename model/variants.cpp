@@ -127,11 +127,15 @@ void no_lsn_recheck(World& world) {
 }
 
 void lsn_saved_after_repin(World& world) {
-  world.define_operation("read_leaf", [&scans = world.part<Scans>()](Arguments /*none*/) {
-    return read_leaf(scans, [](Buffer& leaf) {
-      unlock_release_buffer(leaf);
-      return with_locked_page(leaf, LockMode::share, [&] { return buffer_get_lsn_atomic(leaf); });
-    });
+  world.define_operation("fetch_row", [&scans = world.part<Scans>()](Arguments /*none*/) {
+    const int key = fetch_row(scans);
+    ScanPosition position = scans.position.get();
+    if (position.item_count > 0 && scans.require_begun().drop_pin) {
+      Buffer& leaf = scans.table.leaves[position.leaf].buffer;
+      position.lsn = with_locked_page(leaf, LockMode::share, [&] { return buffer_get_lsn_atomic(leaf); });
+      scans.position.set(position);
+    }
+    return key;
   });
 }
 

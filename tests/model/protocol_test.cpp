@@ -197,9 +197,7 @@ std::vector<WrongVariant> wrong_variants() {
       {"word-load-of-halves", "assertion lsn-is-not-torn", "{ lsn = word; }" + hint_against_reader},
       {"no-lsn-recheck", "assertion no-live-entry-killed", scan_against_recycler("PLAIN")},
       // The LSN is still saved before the row is fetched, so only a new entry without a row is at risk.
-      {"lsn-saved-after-repin", "assertion no-live-entry-killed", R"({ rows = {dead}; }
-        P0 { begin_scan(PLAIN); read_leaf(); fetch_row(); kill_items(); release_leaf(); }
-        P1 { prune_heap(); vacuum_leaf(0); reap_heap(); insert_entry(5, 0); })"},
+      {"lsn-saved-after-repin", "assertion no-live-entry-killed", scan_against_recycler("PLAIN")},
       {"unlogged-drops-pin", "assertion no-live-entry-killed",
        scan_against_recycler("PLAIN", "index = unlogged;")},
       {"index-only-drops-pin", "assertion no-dead-row-returned", scan_against_recycler("INDEX_ONLY")},

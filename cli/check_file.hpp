@@ -1,0 +1,31 @@
+// Checks one file from its text to its result. Whatever goes wrong becomes that result's verdict.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "checker/budget.hpp"
+#include "checker/reductions/reductions.hpp"
+#include "checker/trace/token.hpp"
+#include "cli/inputs.hpp"
+#include "cli/result.hpp"
+
+namespace pinproof::cli {
+
+struct CheckOptions {
+  checker::MemoryModel model = checker::MemoryModel::cxx20;
+  checker::Reductions reductions;
+  checker::Limits limits;
+  // With one, only that execution is judged.
+  std::optional<checker::Token> token;
+  std::string program_name = "pinproof";  // for the command that replays a counterexample
+};
+
+// `on_progress` gets the number of states seen so far.
+Json check_file(const Input& input, const CheckOptions& options,
+                const std::function<void(std::uint64_t)>& on_progress = {});
+
+// What `list` shows of a file, without checking it. A file that cannot be loaded gets the verdict `error`.
+Json describe_file(const Input& input);
+
+}  // namespace pinproof::cli

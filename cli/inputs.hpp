@@ -1,0 +1,25 @@
+// Turns the command line's files, folders and protocol names into a list of files, and reads them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace pinproof::cli {
+
+struct Input {
+  std::string name;  // as it was given; for a built-in scenario, its path in the repository
+  std::filesystem::path path;
+  std::string problem;  // why there is nothing to read, if that is already known
+};
+
+// No arguments give the built-in suite.
+std::vector<Input> find_inputs(const std::vector<std::string>& arguments);
+
+// Throws std::runtime_error with the cause.
+std::string read_input(const Input& input);
+
+// A helper program that was built or installed with this one. Throws std::runtime_error.
+std::filesystem::path find_helper(const std::string& name);
+
+}  // namespace pinproof::cli

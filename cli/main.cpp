@@ -1,0 +1,104 @@
+// The `pinproof` command. Results go to standard output; progress and errors go to standard error.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "cli/junit_format.hpp"
+#include "cli/options.hpp"
+#include "cli/process.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/text_format.hpp"
+#include "cli/workers.hpp"
+
+namespace pinproof::cli {
+namespace {
+
+constexpr int json_version = 1;
+constexpr int error_status = 2;
+
+// Throws if the output is lost, so that a full disk is not taken for success.
+void print(std::string_view text) {
+  write_all(STDOUT_FILENO, text);
+}
+
+std::vector<Input> shard_of(const std::vector<Input>& inputs, const Options& options) {
+  std::vector<Input> shard;
+  for (std::size_t index = options.shard - 1; index < inputs.size(); index += options.shards) {
+    shard.push_back(inputs[index]);
+  }
+  return shard;
+}
+
+int check(const Options& options) {
+  const std::vector<Input> inputs = find_inputs(options.arguments);
+  if (options.command == Command::replay && inputs.size() != 1) {
+    throw UsageError("replay needs one file, not a folder or a protocol");
+  }
+  ProgressLine progress;
+  const auto on_result = [&](const Json& result) {
+    progress.clear();
+    if (verdict_of(result) == checker::Verdict::error) {
+      fmt::print(stderr, "{}", error_text(result));
+    }
+    if (options.format == Format::text) {
+      print(result_text(result, options.lists_outcomes || inputs.size() == 1));
+    }
+  };
+  const std::vector<Json> results =
+      check_in_workers(shard_of(inputs, options), options.check, options.jobs,
+                       {on_result, [&](const Progress& now) { progress.show(now); }});
+  progress.clear();
+  if (options.format == Format::json) {
+    print(dump({{"version", json_version}, {"results", results}}, 1) + "\n");
+  } else if (options.format == Format::junit) {
+    print(junit_text(results));
+  } else if (options.command == Command::check) {
+    print(summary_text(results));
+  }
+  return exit_status(results);
+}
+
+int list(const Options& options) {
+  std::vector<Json> files;
+  int status = 0;
+  for (const Input& input : find_inputs(options.arguments)) {
+    Json file = describe_file(input);
+    if (file.contains("verdict")) {
+      fmt::print(stderr, "{}", error_text(file));
+      status = error_status;
+    } else {
+      files.push_back(std::move(file));
+    }
+  }
+  print(options.format == Format::json ? dump({{"version", json_version}, {"scenarios", files}}, 1) + "\n"
+                                       : list_text(files));
+  return status;
+}
+
+int run(const Options& options) {
+  switch (options.command) {
+    case Command::print:
+      print(options.text_to_print);
+      return 0;
+    case Command::list:
+      return list(options);
+    default:
+      return check(options);
+  }
+}
+
+}  // namespace
+}  // namespace pinproof::cli
+
+int main(int argc, char** argv) {
+  using namespace pinproof::cli;
+  try {
+    return run(parse_options({argv, argv + argc}));
+  } catch (const UsageError& error) {
+    std::fprintf(stderr, "pinproof: %s\nTry 'pinproof --help'.\n", printable(error.what()).c_str());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "pinproof: %s\n", printable(error.what()).c_str());
+  }
+  return error_status;
+}

@@ -1,0 +1,201 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <boost/program_options.hpp>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "scenario/choices.hpp"
+
+namespace pinproof::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr std::string_view overview =
+    R"(pinproof checks PostgreSQL's buffer-manager and B-tree protocols, and your own, on every schedule.
+
+Usage:
+  pinproof check [FILE|FOLDER|PROTOCOL]...   give each scenario a verdict; with no argument, the built-in suite
+  pinproof list [FILE|FOLDER|PROTOCOL]...    show scenarios without checking them
+  pinproof replay FILE TOKEN                 run a counterexample again
+  pinproof --help | --version
+
+`pinproof COMMAND --help` lists a command's options.
+
+Exit status: 0 if every verdict is the expected one; otherwise 2 for an error or bad usage, 1 for any other
+unexpected verdict, and 3 if the only unexpected ones are `incomplete`.
+)";
+
+constexpr std::array<std::string_view, 3> command_names = {"check", "list", "replay"};
+constexpr std::array<std::string_view, 3> format_names = {"text", "json", "junit"};
+constexpr std::size_t most_jobs = 512;
+
+template <class Names>
+std::size_t choose(std::string_view noun, const std::string& word, const Names& names) {
+  try {
+    return scenario::choose(noun, word, names, {});
+  } catch (const litmus::InputError& error) {
+    throw UsageError(error.what());
+  }
+}
+
+template <class Number>
+Number positive(std::string_view option, std::string_view text, Number most) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size() || !(number > 0 && number <= most)) {
+    throw UsageError(fmt::format("--{} needs a number above 0 and at most {}, not '{}'", option, most, text));
+  }
+  return number;
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min<std::size_t>(CPU_COUNT(&cores), most_jobs)
+                                                         : 1;
+}
+
+po::options_description describe_options(Command command) {
+  constexpr unsigned line_width = 110;
+  po::options_description options("Options", line_width);
+  const auto add = [&](const char* name, const char* value, const std::string& help) {
+    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
+  };
+  add("format", "FORMAT",
+      command == Command::list ? "text (default) or json" : "text (default), json or junit");
+  if (command == Command::check) {
+    add("memory-model", "MODEL", "sc, rc11 or cxx20 (default)");
+    add("jobs,j", "N", "scenarios to check at once (default: one for each core)");
+    add("shard", "I/N", "check only every Nth scenario, starting with the Ith; I counts from 1");
+    options.add_options()("outcomes", "list each scenario's outcomes (default for a single file)");
+    options.add_options()("no-reduction", po::value<std::vector<std::string>>()->value_name("NAME"),
+                          "switch one of the search's reductions off; may be repeated");
+  }
+  if (command != Command::list) {
+    add("timeout", "SECONDS", "for each scenario (default: none)");
+    add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
+  }
+  options.add_options()("help,h", "show this help");
+  return options;
+}
+
+void read_shard(Options& options, const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) {
+    throw UsageError(fmt::format("--shard needs I/N, such as 1/4, not '{}'", text));
+  }
+  options.shards = positive<std::size_t>("shard", std::string_view(text).substr(slash + 1), 1'000'000);
+  options.shard = positive("shard", std::string_view(text).substr(0, slash), options.shards);
+}
+
+void switch_off(checker::Reductions& reductions, const std::string& name) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(checker::named_reductions, std::back_inserter(names),
+                         &checker::NamedReduction::name);
+  reductions.*checker::named_reductions.at(choose("reduction", name, names)).is_on = false;
+}
+
+void read_values(Options& options, const po::variables_map& values) {
+  const auto given = [&](const char* name, auto read) {
+    if (values.contains(name)) {
+      read(values[name].as<std::string>());
+    }
+  };
+  const auto list = [&](const char* name) {
+    return values.contains(name) ? values[name].as<std::vector<std::string>>() : std::vector<std::string>{};
+  };
+  checker::Limits& limits = options.check.limits;
+  const auto formats = std::span(format_names).first(options.command == Command::list ? 2 : 3);
+  given("format",
+        [&](const auto& text) { options.format = static_cast<Format>(choose("format", text, formats)); });
+  given("memory-model", [&](const auto& text) {
+    options.check.model =
+        static_cast<checker::MemoryModel>(choose("memory model", text, checker::memory_model_names));
+  });
+  given("jobs", [&](const auto& text) { options.jobs = positive("jobs", text, most_jobs); });
+  given("shard", [&](const auto& text) { read_shard(options, text); });
+  given("timeout", [&](const auto& text) { limits.seconds = positive("timeout", text, 1e9); });
+  given("max-memory", [&](const auto& text) {
+    limits.megabytes = positive<std::size_t>("max-memory", text, 1'000'000'000);
+  });
+  for (const std::string& name : list("no-reduction")) {
+    switch_off(options.check.reductions, name);
+  }
+  options.lists_outcomes = values.contains("outcomes");
+  options.arguments = list("argument");
+}
+
+void read_token(Options& options) {
+  if (options.arguments.size() != 2) {
+    throw UsageError("replay needs a file and a token, as printed under a counterexample");
+  }
+  try {
+    options.check.token = checker::parse_token(options.arguments.back());
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+  options.check.model = options.check.token->model;
+  options.arguments.pop_back();
+}
+
+po::variables_map parse_words(const std::vector<std::string>& words, const po::options_description& visible) {
+  po::options_description all;
+  all.add(visible).add_options()("argument", po::value<std::vector<std::string>>());
+  po::variables_map values;
+  try {
+    // A prefix that works today would break when a later option shares it.
+    po::store(po::command_line_parser(words)
+                  .options(all)
+                  .positional(po::positional_options_description().add("argument", -1))
+                  .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
+                  .run(),
+              values);
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> names;
+    for (const auto& option : visible.options()) {
+      names.push_back("--" + option->long_name());
+    }
+    throw UsageError(error.what() + litmus::did_you_mean(error.get_option_name(), names));
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
+  return values;
+}
+
+}  // namespace
+
+Options parse_options(const std::vector<std::string>& words) {
+  if (words.size() < 2) {
+    throw UsageError("a command is needed: check, list or replay");
+  }
+  if (words[1] == "--help" || words[1] == "-h" || words[1] == "help") {
+    return {.text_to_print = std::string(overview)};
+  }
+  if (words[1] == "--version") {
+    return {.text_to_print = "pinproof " PINPROOF_VERSION "\n"};
+  }
+  Options options{.command = static_cast<Command>(choose("command", words[1], command_names)),
+                  .jobs = usable_cores()};
+  options.check.program_name = words[0];
+  const po::options_description visible = describe_options(options.command);
+  const po::variables_map values = parse_words({words.begin() + 2, words.end()}, visible);
+  if (values.contains("help")) {
+    std::ostringstream help;
+    help << "Usage: pinproof " << words[1]
+         << (options.command == Command::replay ? " FILE TOKEN" : " [FILE|FOLDER|PROTOCOL]...")
+         << " [OPTIONS]\n\n"
+         << visible;
+    return {.text_to_print = help.str()};
+  }
+  read_values(options, values);
+  if (options.command == Command::replay) {
+    read_token(options);
+  }
+  return options;
+}
+
+}  // namespace pinproof::cli

@@ -1,0 +1,35 @@
+// The command line.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "cli/check_file.hpp"
+
+namespace pinproof::cli {
+
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Command : std::uint8_t { check, list, replay, print };
+enum class Format : std::uint8_t { text, json, junit };
+
+struct Options {
+  Command command = Command::print;
+  std::string text_to_print;  // help, or the version
+  std::vector<std::string> arguments;
+  Format format = Format::text;
+  CheckOptions check;
+  std::size_t jobs = 1;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+  bool lists_outcomes = false;
+};
+
+// `words` is all of argv. Throws UsageError.
+Options parse_options(const std::vector<std::string>& words);
+
+}  // namespace pinproof::cli

@@ -1,0 +1,2 @@
+add_library(pinproof_binding STATIC binding/checked_world.cpp binding/names.cpp)
+target_link_libraries(pinproof_binding PUBLIC pinproof_checker pinproof_scenario)

@@ -1,0 +1,88 @@
+// One call of a scenario operation, and the table of the functions that run them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+
+#include "litmus/binding/world.hpp"
+
+namespace pinproof::binding {
+
+template <class World>
+struct Caller {
+  using Platform = typename World::Platform;
+
+  [[nodiscard]] std::int32_t argument(std::size_t index) const {
+    return static_cast<std::int32_t>(arguments[index]);
+  }
+  // For operations whose first argument is a buffer.
+  [[nodiscard]] impl::BufferId buffer() const { return argument(0); }
+  [[nodiscard]] auto& descriptor() const { return world.data.descriptors[buffer()]; }
+  [[nodiscard]] auto& header() const { return descriptor().header; }
+
+  [[nodiscard]] impl::Backend<typename World::DataConfig> data() const {
+    return {world.data, world.data_log, me.data};
+  }
+  [[nodiscard]] impl::Backend<typename World::IndexConfig> index() const {
+    return {world.index, world.table_log, me.index};
+  }
+  [[nodiscard]] impl::Heap<typename World::HeapConfig> heap() const {
+    return {{world.heap, world.table_log, me.heap}, world.visibility};
+  }
+
+  [[nodiscard]] auto& scan() const {
+    Platform::require(me.has_begun_scan, "scan-is-in-order", "the backend has not called begin_scan");
+    return me.scan;
+  }
+
+  // The holder's copy of the state word.
+  [[nodiscard]] impl::BufferState& locked_state() const {
+    Platform::require(me.locked_header == buffer(), "lock-is-held",
+                      "the backend does not hold this header lock");
+    return me.header_state;
+  }
+
+  // Ends the backend's hold of the header lock, and returns the state to unlock with.
+  [[nodiscard]] impl::BufferState give_up_header() const {
+    const impl::BufferState state = std::exchange(locked_state(), {});
+    me.locked_header = impl::no_buffer;
+    return state;
+  }
+
+  void require_no_header_lock() const {
+    Platform::require(me.locked_header == impl::no_buffer, "lock-is-not-held",
+                      "the backend already holds a header lock");
+  }
+
+  World& world;
+  PrivateState& me;
+  std::span<const std::int64_t> arguments;
+};
+
+template <class World>
+class Operations {
+ public:
+  using Function = std::int64_t (*)(const Caller<World>&);
+
+  // `Body` captures nothing, and may return nothing. A later call replaces an earlier one of that name.
+  template <class Body>
+  void bind(std::string_view name, Body /*body*/) {
+    functions_[name] = [](const Caller<World>& caller) -> std::int64_t {
+      if constexpr (std::is_void_v<decltype(Body{}(caller))>) {
+        Body{}(caller);
+        return 0;
+      } else {
+        return static_cast<std::int64_t>(Body{}(caller));
+      }
+    };
+  }
+
+  [[nodiscard]] Function at(std::string_view name) const { return functions_.at(name); }
+
+ private:
+  std::map<std::string_view, Function> functions_;
+};
+
+}  // namespace pinproof::binding

@@ -1,0 +1,13 @@
+// A scenario's world on the checker's Platform, ready for the explorer.
+#pragma once
+
+#include <memory>
+
+#include "checker/cxx/library.hpp"
+#include "scenario/scenario.hpp"
+
+namespace pinproof::binding {
+
+std::unique_ptr<checker::Library> make_checked_world(const scenario::Scenario& scenario);
+
+}  // namespace pinproof::binding
