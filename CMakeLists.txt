@@ -15,6 +15,10 @@ endif()
 # -O3 only lengthens the build, and the checker's own assertions guard its verdicts.
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
+# Parsing library headers is most of a clean build, so sources are compiled in batches.
+option(CMAKE_UNITY_BUILD "Compile each target's sources in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${PINPROOF_WARNINGS_AS_ERRORS}>:-Werror>)
 # Traces cite source files by their path in the repository.
@@ -25,13 +29,12 @@ find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+foreach(part checker/litmus checker specs scenario litmus model cli)
+  add_subdirectory(${part})
+endforeach()
+
 if(PINPROOF_BUILD_TESTS)
   enable_testing()
   include(cmake/Testing.cmake)
+  add_subdirectory(tests)
 endif()
-
-foreach(part checker/litmus checker specs scenario litmus model cli tests/litmus tests/model tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()

@@ -38,22 +38,17 @@ class Explorer {
   }
 
   Answer run() {
-    // A search under sc is small, and teaches the main one nearly all that it must know.
-    const SearchResult under_sc = search(knowledge_, {.model = MemoryModel::sc,
-                                                      .reductions = question_.reductions,
-                                                      .detects_races = false,
-                                                      .sought = question_.expected,
-                                                      .only_learns = !question_.wants_sc_outcomes});
-    if (under_sc.is_exhaustive && question_.wants_sc_outcomes) {
-      answer_.sc_outcomes = under_sc.outcomes;
-    }
-    result_ = search(knowledge_, main_options(question_.model));
+    const SearchResult scouted = scout(knowledge_, question_.reductions, question_.expected);
+    SearchOptions options = main_options(question_.model);
+    options.screen = real_time_ ? &*real_time_ : nullptr;
+    result_ = search(knowledge_, options);
     if (result_.limit) {
-      result_.faults.insert(under_sc.faults.begin(), under_sc.faults.end());
+      result_.faults.insert(scouted.faults.begin(), scouted.faults.end());
     }
     answer_.states = result_.states;
     if (result_.is_exhaustive && !result_.faults.contains({Verdict::incomplete})) {
       answer_.outcomes = result_.outcomes;
+      answer_.sc_outcomes = result_.sc_outcomes;
     }
     settle_linearizability();
     decide();
@@ -70,10 +65,9 @@ class Explorer {
   SearchOptions main_options(MemoryModel model) {
     return {.model = model,
             .reductions = question_.reductions,
-            .monitor = real_time_ ? &*real_time_ : nullptr,
+
             .is_forbidden = question_.is_forbidden,
-            .sought = question_.expected,
-            .confirms_linearizability = model == MemoryModel::sc};
+            .sought = question_.expected};
   }
 
   [[nodiscard]] std::vector<Fault> ranked_faults() const {
@@ -85,22 +79,23 @@ class Explorer {
   }
 
   // Happens-before never contradicts the order in which the search runs events. So a history that is
-  // linearizable in that order needs no more. If one is not, the exact and costlier monitor decides.
+  // linearizable in that order needs no more. If one is not, a search with the exact monitor decides.
   void settle_linearizability() {
     const Fault not_linearizable{Verdict::not_linearizable};
-    if (question_.model == MemoryModel::sc || !result_.faults.contains(not_linearizable)) {
+    std::vector<Fault> faults = ranked_faults();
+    faults.push_back(not_linearizable);
+    if (!result_.fails_screen || by_rank(faults, question_.expected).front() != not_linearizable) {
       return;
     }
-    const bool decides_verdict = ranked_faults().front() == not_linearizable;
-    result_.faults.erase(not_linearizable);
-    if (!decides_verdict || result_.limit) {
-      return;
+    HappensBeforeMonitor happens_before(*spec_);
+    HistoryMonitor* monitor = &happens_before;
+    if (question_.model == MemoryModel::sc) {
+      monitor = &*real_time_;
     }
-    HappensBeforeMonitor monitor(*spec_);
     SearchResult exact = search(knowledge_, {.model = question_.model,
                                              .reductions = question_.reductions,
                                              .detects_races = false,
-                                             .monitor = &monitor,
+                                             .monitor = monitor,
                                              .sought = not_linearizable});
     result_.faults.insert(exact.faults.extract(not_linearizable));
     result_.limit = exact.limit;
@@ -162,6 +157,7 @@ class Explorer {
     if (question_.model != MemoryModel::sc && (uses_weak_memory || fault.verdict == Verdict::race)) {
       SearchOptions options = main_options(MemoryModel::sc);
       options.sought = fault;
+      options.monitor = fault.verdict == Verdict::not_linearizable ? &*real_time_ : nullptr;
       const SearchResult under_sc = search(knowledge_, options);
       const auto found = under_sc.faults.find(fault);
       if (under_sc.limit) {

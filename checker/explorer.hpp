@@ -26,7 +26,7 @@ struct Question {
   std::vector<std::string> required_paths;
   // A fault to look on for, past any other.
   std::optional<Fault> expected;
-  bool wants_sc_outcomes = false;
+
   std::string file;  // traces cite this file by line alone
 };
 

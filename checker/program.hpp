@@ -81,8 +81,7 @@ struct Location {
   std::string name;
   Value initial = 0;
   unsigned bits = 32;
-  // False promises that Program::finish ignores this location, so a dead value may be forgotten.
-  bool observed = true;
+
   // Renders a value for a trace.
   std::function<std::string(Value)> describe;
 };

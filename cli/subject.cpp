@@ -35,7 +35,7 @@ checker::Question Subject::question(checker::MemoryModel model, const checker::R
                              .reductions = reductions,
                              .specification = specification_ ? &*specification_ : nullptr,
                              .required_paths = scenario_.reaches,
-                             .wants_sc_outcomes = scenario_.calls_operations(),
+
                              .file = file_};
   const litmus::Condition& condition = scenario_.test.condition;
   switch (condition.quantifier) {

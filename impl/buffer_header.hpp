@@ -59,7 +59,8 @@ struct BufferHeader {
   // Replaces an unlocked state by change(state), and returns the state that it replaced.
   template <class Change>
   BufferState update(std::memory_order order, const char* retry_path, Change change) {
-    return Platform::retry(peek(), [&](BufferState& seen) {
+    const auto first_guess = [&] { return peek(); };
+    return Platform::retry_from(first_guess, [&](BufferState& seen) {
       if (seen.has(BufferState::locked)) [[unlikely]] {
         seen = wait_until_unlocked();
         return false;

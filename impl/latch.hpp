@@ -27,7 +27,8 @@ struct Latch {
   void wait_and_reset() {
     Platform::call("wait on latch", [&] {
       // The relaxed accesses are guesses, which a compare-and-swap or the kernel must confirm.
-      Platform::retry(word.load(std::memory_order_relaxed), [&](std::uint32_t& seen) {
+      const auto guess = [&] { return word.load(std::memory_order_relaxed); };
+      Platform::retry_from(guess, [&](std::uint32_t& seen) {
         if (seen == is_set) {
           // Acquire: pairs with the release in set().
           return word.compare_exchange_strong(seen, is_clear, std::memory_order_acquire,
@@ -35,7 +36,7 @@ struct Latch {
         }
         if (seen == is_awaited) {
           Platform::wait(word, is_awaited);
-          seen = word.load(std::memory_order_relaxed);
+          seen = guess();
         } else if (word.compare_exchange_strong(seen, is_awaited, std::memory_order_relaxed)) {
           seen = is_awaited;
         }

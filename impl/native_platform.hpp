@@ -72,6 +72,12 @@ struct NativePlatform {
     return carried;
   }
 
+  // The same, starting from first(). What that reads is forgotten too, as an argument's reads would not be.
+  template <std::invocable First, class Round>
+  static auto retry_from(First first, Round round) {
+    return retry(first(), round);
+  }
+
   template <std::predicate Round>
   static void retry(Round round) {
     while (!round()) {

@@ -18,7 +18,8 @@ struct RwLock {
 
   void lock(LockMode mode) {
     Platform::call(mode == LockMode::shared ? "share-lock page" : "exclusive-lock page", [&] {
-      Platform::retry(peek(), [&](std::uint32_t& seen) {
+      const auto first_guess = [&] { return peek(); };
+      Platform::retry_from(first_guess, [&](std::uint32_t& seen) {
         if (is_free_for(mode, seen)) {
           return take(mode, seen);
         }
@@ -43,7 +44,7 @@ struct RwLock {
       const auto is_settled = [&](std::uint32_t& seen) {
         return !is_free_for(mode, seen) || take(mode, seen);
       };
-      return is_free_for(mode, Platform::retry(peek(), is_settled));
+      return is_free_for(mode, Platform::retry_from([&] { return peek(); }, is_settled));
     });
   }
 

@@ -220,16 +220,22 @@ struct CheckedPlatform {
     }
   }
 
-  template <ByteComparable Carried, std::predicate<Carried&> Round>
-  static Carried retry(Carried carried, Round round, Here here = Here::current()) {
+  template <std::invocable First, class Round>
+  static auto retry_from(First first, Round round, Here here = Here::current()) {
     Run& run = Run::current();
     const std::size_t mark = run.enter_loop();
+    auto carried = first();
     unsigned count = 0;
     do {
       run.begin_round(mark, count++, view(carried), here);
     } while (!round(carried));
     run.leave_loop(mark, view(carried));
     return carried;
+  }
+
+  template <ByteComparable Carried, std::predicate<Carried&> Round>
+  static Carried retry(Carried carried, Round round, Here here = Here::current()) {
+    return retry_from([&] { return carried; }, round, here);
   }
 
   template <std::predicate Round>

@@ -82,7 +82,6 @@ std::size_t Observer::observe_location(const std::string& name, Position positio
   }
   if (dialect_ == Dialect::c) {
     const checker::LocationId location = memory_.find_location(name, position);
-    module_.locations[location].observed = true;
     return add_column(name, {.index = location, .type = memory_.type_of(location).scalar});
   }
   if (!is_location(name)) {

@@ -4,7 +4,7 @@
 
 namespace pinproof::litmus {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 Expression Parser::parse_parenthesized() {
   reader_.expect("(");
@@ -32,7 +32,7 @@ Statement Parser::parse_block(Position* end) {
 // The statement that an `if`, a loop or a `switch` controls.
 Statement Parser::parse_controlled() {
   Statement statement = parse_statement();
-  if (statement.kind == Kind::declaration || statement.kind == Kind::case_label) {
+  if (statement.kind == StatementKind::declaration || statement.kind == StatementKind::case_label) {
     refuse(statement.position, "a declaration or label here needs braces around it");
   }
   return statement;
@@ -48,7 +48,7 @@ Statement Parser::parse_statement() {
     return parse_for();
   }
   if (reader_.accept("do")) {
-    statement.kind = Kind::do_loop;
+    statement.kind = StatementKind::do_loop;
     statement.children.push_back(parse_controlled());
     reader_.expect("while");
     statement.expression = parse_parenthesized();
@@ -56,17 +56,17 @@ Statement Parser::parse_statement() {
     return statement;
   }
   if (reader_.accept("if")) {
-    statement.kind = Kind::branch;
+    statement.kind = StatementKind::branch;
   } else if (reader_.accept("while")) {
-    statement.kind = Kind::loop;
+    statement.kind = StatementKind::loop;
   } else if (reader_.accept("switch")) {
-    statement.kind = Kind::selection;
+    statement.kind = StatementKind::selection;
   } else {
     return parse_jump_or_label();
   }
   statement.expression = parse_parenthesized();
   statement.children.push_back(parse_controlled());
-  if (statement.kind == Kind::branch && reader_.accept("else")) {
+  if (statement.kind == StatementKind::branch && reader_.accept("else")) {
     statement.children.push_back(parse_controlled());
   }
   return statement;
@@ -77,14 +77,14 @@ Statement Parser::parse_for() {
   Statement block{.position = reader_.take().position};
   reader_.expect("(");
   block.children.push_back(parse_simple_statement());
-  Statement loop{.kind = Kind::loop, .position = block.position};
+  Statement loop{.kind = StatementKind::loop, .position = block.position};
   if (!reader_.at(";")) {
     loop.expression = parse_expression();
   }
   reader_.expect(";");
   Statement step{.position = reader_.position()};
   if (!reader_.at(")")) {
-    step.kind = Kind::expression;
+    step.kind = StatementKind::expression;
     step.expression = parse_expression();
   }
   reader_.expect(")");
@@ -97,7 +97,7 @@ Statement Parser::parse_for() {
 Statement Parser::parse_jump_or_label() {
   Statement statement{.position = reader_.position()};
   if (reader_.at("case") || reader_.at("default")) {
-    statement.kind = Kind::case_label;
+    statement.kind = StatementKind::case_label;
     if (reader_.take().is("case")) {
       statement.expression = parse_conditional();
     }
@@ -105,11 +105,11 @@ Statement Parser::parse_jump_or_label() {
     return statement;
   }
   if (reader_.accept("break")) {
-    statement.kind = Kind::exit_loop;
+    statement.kind = StatementKind::exit_loop;
   } else if (reader_.accept("continue")) {
-    statement.kind = Kind::repeat_loop;
+    statement.kind = StatementKind::repeat_loop;
   } else if (reader_.accept("return")) {
-    statement.kind = Kind::exit_function;
+    statement.kind = StatementKind::exit_function;
     if (!reader_.at(";")) {
       statement.expression = parse_expression();
     }
@@ -139,7 +139,7 @@ Statement Parser::parse_simple_statement() {
       refuse_unknown_type();
     }
   }
-  statement.kind = Kind::expression;
+  statement.kind = StatementKind::expression;
   statement.expression = parse_expression();
   if (const Expression& call = *statement.expression;
       call.kind == Expression::Kind::call && reader_.at("{")) {
@@ -152,7 +152,7 @@ Statement Parser::parse_simple_statement() {
 }
 
 Statement Parser::parse_local_declaration() {
-  Statement statement{.kind = Kind::declaration, .position = reader_.position()};
+  Statement statement{.kind = StatementKind::declaration, .position = reader_.position()};
   const Specifiers specifiers = parse_specifiers();
   if (specifiers.is_typedef) {
     refuse_unsupported(statement.position, "type definitions inside functions");

@@ -85,8 +85,7 @@ SharedMemory::Object SharedMemory::add_object(const std::string& name, const Typ
   }
   for (const Cell& cell : cells_of(name, *type)) {
     ids_.emplace(cell.name, locations_.size());
-    locations_.push_back(
-        {.name = cell.name, .bits = std::max<unsigned>(cell.type->scalar.bits, 8), .observed = false});
+    locations_.push_back({.name = cell.name, .bits = std::max<unsigned>(cell.type->scalar.bits, 8)});
     types_.push_back(cell.type);
     is_initialized_.push_back(false);
   }

@@ -1,5 +1,6 @@
 #include "checker/search/search.hpp"
 
+#include "checker/search/history_screen.hpp"
 #include "checker/search/state_graph.hpp"
 #include "checker/search/stepper.hpp"
 
@@ -65,8 +66,23 @@ class Pass {
       }
       expand(id);
     }
+    if (is_trusted()) {
+      sweep_graph();
+    }
+  }
+
+  void sweep_graph() {
     find_livelocks();
+    const std::vector<bool> is_sc = graph_.reached_without_stale_edges();
+    for (const auto& [id, outcome] : outcomes_) {
+      result_.outcomes.insert(outcome);
+      if (is_sc[id]) {
+        result_.sc_outcomes.insert(outcome);
+      }
+    }
     result_.is_exhaustive = true;
+    result_.fails_screen = options_.screen != nullptr &&
+                           !accepts_every_history(graph_, events_, outcomes_, *options_.screen, budget_);
   }
 
   void expand(StateId id) {
@@ -76,8 +92,9 @@ class Pass {
     for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
       stepper_.expand(current_, thread, [&](const Transition& transition) {
         const StateId to = add(transition.to);
-        graph_.add_edge({to, static_cast<std::uint16_t>(thread), transition.is_fresh});
-        can_move |= transition.is_fresh && to != id;
+        graph_.add_edge(
+            {to, static_cast<std::uint16_t>(thread), transition.timing, events_.id(transition.events)});
+        can_move |= transition.timing == Timing::fresh && to != id;
         // Large states take longer, and fill memory sooner.
         budget_.spend(1 + (transition.to.records.size() + transition.to.messages.size()) / 4096);
       });
@@ -98,7 +115,7 @@ class Pass {
         endings_.push_back(id);
       }
       if (judgement.ending && !judgement.ending->failure) {
-        result_.outcomes.insert(judgement.ending->outcome);
+        outcomes_[id] = judgement.ending->outcome;
       }
     }
     return id;
@@ -117,8 +134,7 @@ class Pass {
              fault.verdict == Verdict::error;
     }
     // A condition's verdict comes with every outcome.
-    return fault.meets(*options_.sought) && fault.verdict != Verdict::condition &&
-           (fault.verdict != Verdict::not_linearizable || options_.confirms_linearizability);
+    return fault.meets(*options_.sought) && fault.verdict != Verdict::condition;
   }
 
   // The hangs in which threads keep moving. Any other leads to a deadlock, which explains it better.
@@ -142,8 +158,7 @@ class Pass {
       store_.load(from, current_);
       bool is_found = false;
       stepper_.expand(current_, edge.thread, [&](const Transition& transition) {
-        if (!is_found && transition.is_fresh == edge.is_fresh &&
-            store_.insert(transition.to).first == edge.to) {
+        if (!is_found && transition.timing == edge.timing && store_.insert(transition.to).first == edge.to) {
           steps.insert(steps.end(), transition.steps.begin(), transition.steps.end());
           is_found = true;
         }
@@ -163,6 +178,8 @@ class Pass {
   StateStore store_;
   StateGraph graph_;
   State current_;
+  Interner<HistoryEvents> events_;
+  std::map<StateId, Outcome> outcomes_;
   std::vector<StateId> endings_;
   std::vector<StateId> deadlocks_;
   std::map<Fault, std::vector<StateId>> sightings_;
@@ -171,6 +188,13 @@ class Pass {
 };
 
 }  // namespace
+
+SearchResult scout(Knowledge& knowledge, const Reductions& reductions, const std::optional<Fault>& sought) {
+  constexpr std::uint64_t patience = 1U << 19U;
+  const SearchOptions options{
+      .model = MemoryModel::sc, .reductions = reductions, .detects_races = false, .sought = sought};
+  return Pass(knowledge, options).run(patience);
+}
 
 SearchResult search(Knowledge& knowledge, const SearchOptions& options) {
   constexpr std::uint64_t first_patience = 1U << 17U;
@@ -185,15 +209,13 @@ SearchResult search(Knowledge& knowledge, const SearchOptions& options) {
         return result;
       }
       // Under sc even an untrusted pass makes only real steps.
-      if (pass.is_trusted() || options.only_learns ||
-          (options.model == MemoryModel::sc && pass.has_sought_paths())) {
+      if (pass.is_trusted() || (options.model == MemoryModel::sc && pass.has_sought_paths())) {
         return result;
       }
       patience = std::max(patience, 4 * result.states);
       earlier = std::move(result);
     }
   } catch (const LimitReached& limit) {
-    earlier.is_exhaustive = false;
     earlier.limit = limit.what();
     return earlier;
   }

@@ -18,23 +18,24 @@ struct SearchOptions {
   MemoryModel model = MemoryModel::cxx20;
   Reductions reductions;
   bool detects_races = true;
+  // `monitor` is carried in the states, and a history that it rejects is a fault. `screen` is run over
+  // the graph afterwards, and only tells whether there is such a history.
   HistoryMonitor* monitor = nullptr;
+  HistoryMonitor* screen = nullptr;
   IsForbidden is_forbidden;
   // With one, the search looks on past other faults until it meets this. With none, it ends at the first
   // race, assertion or error.
   std::optional<Fault> sought;
   // If any are given, the search ends once it has taken them all.
   PathSet sought_paths = 0;
-  // Stop after one pass, whose result is not to be trusted.
-  bool only_learns = false;
-  // False when a history that the monitor rejects may still be linearizable, so must not end the search.
-  bool confirms_linearizability = true;
 };
 
 struct SearchResult {
   // The simplest execution for each fault. Until it is replayed, it is only a claim.
   std::map<Fault, std::vector<Step>> faults;
   std::set<Outcome> outcomes;
+  std::set<Outcome> sc_outcomes;  // those that need no stale step; only if exhaustive
+  bool fails_screen = false;
   PathSet paths = 0;
   std::uint64_t states = 0;  // of the last pass
   // Every reachable state was expanded, so `outcomes` and `faults` are complete.
@@ -43,5 +44,9 @@ struct SearchResult {
 };
 
 SearchResult search(Knowledge& knowledge, const SearchOptions& options);
+
+// One cheap pass under sc, which teaches a later search most of what it must know. Its faults are claims
+// like any others; nothing else in its result is to be trusted.
+SearchResult scout(Knowledge& knowledge, const Reductions& reductions, const std::optional<Fault>& sought);
 
 }  // namespace pinproof::checker

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "checker/search/state_store.hpp"
+#include "checker/search/step.hpp"
 
 namespace pinproof::checker {
 
@@ -14,7 +16,8 @@ class StateGraph {
   struct Edge {
     StateId to;
     std::uint16_t thread;
-    bool is_fresh;
+    Timing timing;
+    std::uint32_t events;  // numbers its HistoryEvents
   };
 
   // States are expanded in the order of their ids. Edges are added to the one most lately begun.
@@ -24,13 +27,27 @@ class StateGraph {
   // For each state, whether fresh edges lead from it to one of `targets`. Every state must be expanded.
   [[nodiscard]] std::vector<bool> can_freshly_reach(std::span<const StateId> targets) const;
 
-  // From state 0 to one of `targets`, with the fewest switches of thread, then the fewest edges that are
-  // not fresh, then the fewest edges.
+  // For each state, whether sequential consistency can reach it. Every state must be expanded.
+  [[nodiscard]] std::vector<bool> reached_without_stale_edges() const;
+
+  // From state 0 to one of `targets`: with no stale edge if possible, then with the fewest switches of
+  // thread, the fewest edges that are not fresh, and the fewest edges.
   [[nodiscard]] std::vector<Edge> simplest_path(std::span<const StateId> targets) const;
 
- private:
   template <class Visit>
-  void for_each_edge(StateId from, Visit visit) const;
+  void for_each_edge(StateId from, Visit visit) const {
+    if (from >= first_edge_.size()) {
+      return;
+    }
+    const std::size_t end = from + 1 < first_edge_.size() ? first_edge_[from + 1] : edges_.size();
+    for (std::size_t index = first_edge_[from]; index < end; ++index) {
+      visit(edges_[index]);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::vector<Edge>> cheapest_path(std::span<const StateId> targets,
+                                                               bool allows_stale) const;
 
   std::deque<std::size_t> first_edge_;
   std::deque<Edge> edges_;

@@ -6,6 +6,12 @@
 
 namespace pinproof::checker {
 
+enum class Timing : std::uint8_t {
+  fresh,     // uses the newest message: a fair machine offers such a step in the end
+  spurious,  // a wake-up, or a weak compare-exchange's failure, with no cause
+  stale,     // uses an older message, which only weak memory allows
+};
+
 // A step includes the `call` directly before its action and the `result` directly after.
 struct Step {
   ThreadId thread = 0;

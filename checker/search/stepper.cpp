@@ -30,6 +30,13 @@ class Window {
   }
   [[nodiscard]] std::uint32_t staleness(std::size_t index) const { return newest - index; }
 
+  [[nodiscard]] Timing timing(std::size_t index, bool is_spurious) const {
+    if (index != newest) {
+      return Timing::stale;
+    }
+    return is_spurious ? Timing::spurious : Timing::fresh;
+  }
+
   std::size_t oldest = 0;
   std::size_t newest = 0;
 
@@ -72,7 +79,7 @@ void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
     begin(mover);
     next_.threads[thread].asleep_on = {};
     list({.thread = thread, .is_alternative = true});
-    end(mover, false);
+    end(mover, Timing::spurious);
     return;
   }
   // A call begins as late as it can, which gives it the most predecessors.
@@ -92,7 +99,7 @@ void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
     begin(mover);
     list({thread});
     run_choiceless(thread, action);
-    end(mover, true);
+    end(mover, Timing::fresh);
   }
 }
 
@@ -107,7 +114,7 @@ void Stepper::expand_store(const Mover& mover, const Action& action) {
     if (machine_.store(next_, mover.thread, action.location, index, value, action.order)) {
       list({mover.thread, window.staleness(index)});
       advance(mover.thread, automaton_.next(mover.site));
-      end(mover, index == window.newest);
+      end(mover, window.timing(index, false));
     }
   }
 }
@@ -134,7 +141,7 @@ void Stepper::expand_read(const Mover& mover, const Action& action) {
   }
 }
 
-void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, bool is_alternative) {
+void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, bool is_spurious) {
   if (move.kind == Move::Kind::blocked) {
     paths_ |= move.next.paths;
     return;
@@ -145,7 +152,7 @@ void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, 
   const auto make = [&](const Move& made, bool is_listed_as_alternative) {
     list_collapsed(mover, made, {mover.thread, window.staleness(index), is_listed_as_alternative}, value);
     advance(mover.thread, made.next);
-    end(mover, index == window.newest && !is_alternative);
+    end(mover, window.timing(index, is_spurious));
   };
 
   begin(mover);
@@ -158,7 +165,7 @@ void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, 
                          move.steps_before == 0 && !layout_.has_reaches() && !releases(move.order);
   const bool elides = may_elide && reductions_.futile_reads && only_duplicates(mover, move, index);
   if (!elides) {
-    make(move, is_alternative || move.kind == Move::Kind::proceed);
+    make(move, is_spurious || move.kind == Move::Kind::proceed);
   }
   if (elides || (may_elide && !reductions_.futile_reads && lists_steps_)) {
     const Move read{.kind = Move::Kind::read, .order = move.order, .next = move.next};
@@ -206,16 +213,19 @@ void Stepper::begin(const Mover& mover) {
   next_.marks.race = {};
   steps_.clear();
   LocalState& local = next_.threads[mover.thread].local;
-  if (local != mover.site && monitor_ != nullptr) {
+  events_ = {};
+  if (local != mover.site) {
+    events_.first = automaton_.action(local).call;
+  }
+  if (events_.first && monitor_ != nullptr) {
     const Word* record = next_.record(mover.thread);
-    next_.marks.history =
-        monitor_->after_call(next_.marks.history, mover.thread, automaton_.action(local).call,
-                             {record + layout_.view.clock, record + layout_.view.tokens});
+    next_.marks.history = monitor_->after_call(next_.marks.history, mover.thread, *events_.first,
+                                               {record + layout_.view.clock, record + layout_.view.tokens});
   }
   local = mover.site;
 }
 
-void Stepper::end(const Mover& mover, bool is_fresh) {
+void Stepper::end(const Mover& mover, Timing timing) {
   const State::Thread& thread = next_.threads[mover.thread];
   for (std::size_t count = 0; !thread.asleep_on; ++count) {
     const LocalState local = thread.local;
@@ -238,7 +248,7 @@ void Stepper::end(const Mover& mover, bool is_fresh) {
   if (reductions_.dead_views) {
     clear_dead_views(next_, mover.thread, is_last(automaton_.action(thread.local).kind), *lookahead_);
   }
-  mover.visit({next_, is_fresh, steps_});
+  mover.visit({next_, timing, events_, steps_});
 }
 
 // Loads and stores come here only for cells.
@@ -260,6 +270,7 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
       Machine::wake(next_, thread, action.location);
       break;
     case ActionKind::result:
+      events_.second = action.operand;
       if (monitor_ != nullptr) {
         next_.marks.history = monitor_->after_result(next_.marks.history, thread, action.operand);
       }

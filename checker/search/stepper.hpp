@@ -15,11 +15,14 @@
 
 namespace pinproof::checker {
 
+// What a transition adds to the history: a call at its start, a result at its end, both or neither.
+using HistoryEvents = std::pair<std::optional<CallId>, std::optional<Value>>;
+
 // Valid only while the visitor runs.
 struct Transition {
   const State& to;
-  // It uses the newest message and nothing spurious: a fair machine offers it in the end.
-  bool is_fresh;
+  Timing timing;
+  HistoryEvents events;
   std::span<const Step> steps;  // empty unless the stepper lists them
 };
 
@@ -47,12 +50,12 @@ class Stepper {
 
   void expand_store(const Mover& mover, const Action& action);
   void expand_read(const Mover& mover, const Action& action);
-  void try_move(const Mover& mover, const Move& move, std::size_t index, bool is_alternative);
+  void try_move(const Mover& mover, const Move& move, std::size_t index, bool is_spurious);
   bool access(const Mover& mover, const Move& move, std::size_t index);
   bool only_duplicates(const Mover& mover, const Move& move, std::size_t index);
 
   void begin(const Mover& mover);
-  void end(const Mover& mover, bool is_fresh);
+  void end(const Mover& mover, Timing timing);
   void run_choiceless(ThreadId thread, const Action& action);
   void advance(ThreadId thread, Resumed next);
   void list(const Step& step);
@@ -67,6 +70,7 @@ class Stepper {
   std::optional<Lookahead> lookahead_;
   Machine machine_;
   State next_;
+  HistoryEvents events_;
   bool lists_steps_ = false;
   std::vector<Step> steps_;
   PathSet paths_ = 0;

@@ -36,7 +36,7 @@ bool hangs(Knowledge& knowledge, const State& start) {
     }
     for (ThreadId thread = 0; thread < layout.threads; ++thread) {
       stepper.expand(state, thread, [&](const Transition& transition) {
-        if (transition.is_fresh) {
+        if (transition.timing == Timing::fresh) {
           store.insert(transition.to);
         }
       });
@@ -80,7 +80,7 @@ class Replayer {
       stepper_.expand(state_, step.thread, [&](const Transition& transition) {
         if (transition.steps.front() == step) {
           next = transition.to;
-          is_fresh = transition.is_fresh;
+          is_fresh = transition.timing == Timing::fresh;
         }
       });
     }

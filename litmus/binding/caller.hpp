@@ -26,10 +26,10 @@ struct Caller {
     return {world.data, world.data_log, me.data};
   }
   [[nodiscard]] impl::Backend<typename World::IndexConfig> index() const {
-    return {world.index, world.table_log, me.index};
+    return {world.index, world.index_log, me.index};
   }
   [[nodiscard]] impl::Heap<typename World::HeapConfig> heap() const {
-    return {{world.heap, world.table_log, me.heap}, world.visibility};
+    return {{world.heap, world.heap_log, me.heap}, world.visibility};
   }
 
   [[nodiscard]] auto& scan() const {

@@ -65,7 +65,8 @@ void label_each(const Variables& variables, const std::string& name, Describe...
 template <class World>
 void label_world(const World& world) {
   label(world.data_log.position, "log", describe_lsn);
-  label(world.table_log.position, "table_log", describe_lsn);
+  label(world.heap_log.position, "heap_log", describe_lsn);
+  label(world.index_log.position, "index_log", describe_lsn);
   label_each(world.events, "event");
   world.visibility.bits[0].name("all_visible");
   for (impl::BackendId backend = 0; backend < scenario::max_backends; ++backend) {

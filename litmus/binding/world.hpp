@@ -76,7 +76,8 @@ struct World {
   explicit World(const scenario::Settings& scenario_settings)
       : settings(scenario_settings),
         data_log(true, settings.checksums),
-        table_log(settings.logged, settings.checksums) {
+        heap_log(settings.logged, settings.checksums),
+        index_log(settings.logged, settings.checksums) {
     for (auto& descriptor : data.descriptors) {
       descriptor.header.word.store(descriptor.header.peek().bits +
                                    settings.usage * impl::BufferState::one_use);
@@ -93,7 +94,9 @@ struct World {
 
   scenario::Settings settings;
   CountingLog<Platform> data_log;
-  CountingLog<Platform> table_log;
+  // LSNs are compared only within a page, so one log for both would add interleavings and nothing else.
+  CountingLog<Platform> heap_log;
+  CountingLog<Platform> index_log;
   typename impl::Heap<HeapConfig>::Map visibility;
   std::array<typename Platform::template Atomic<std::uint32_t>, scenario::max_events> events;
   impl::BufferPool<DataConfig> data{scenario::first_lsn};

@@ -20,7 +20,8 @@ void load_then_store_pin(const Caller<World>& call) {
 template <class World>
 void pin_ignoring_lock_bit(const Caller<World>& call) {
   if (impl::add_private_pin(call.data(), call.buffer())) {
-    World::Platform::retry(call.header().peek(), [&](impl::BufferState& seen) {
+    const auto first_guess = [&] { return call.header().peek(); };
+    World::Platform::retry_from(first_guess, [&](impl::BufferState& seen) {
       return call.header().word.compare_exchange_strong(seen.bits,
                                                         seen.pinned().used(impl::BufferState::max_usage).bits,
                                                         std::memory_order_acquire, std::memory_order_relaxed);
