@@ -56,6 +56,7 @@ struct Backend {
   using State = BackendState<Config::pins_per_backend>;
 
   [[nodiscard]] BufferDescriptor<Config>& descriptor(BufferId buffer) const {
+    Platform::require(buffer < Config::buffers, "buffer-exists", "the buffer's number is beyond the pool");
     return pool.descriptors[buffer];
   }
 

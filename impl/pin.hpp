@@ -139,7 +139,6 @@ class ScopedPin {
 // For a relation that stays in its own pool, where block n is in buffer n.
 template <class Config>
 [[nodiscard]] ScopedPin<Config> pin_block(const Backend<Config>& backend, BlockNumber block) {
-  Config::Platform::require(block < Config::buffers, "block-exists", "the block is beyond the pool");
   return {backend, block};
 }
 

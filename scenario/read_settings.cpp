@@ -108,11 +108,14 @@ Settings read_settings(const litmus::Preamble& preamble) {
 }
 
 litmus::Vocabulary vocabulary_for(const Settings& settings) {
-  litmus::Vocabulary vocabulary;
+  litmus::Vocabulary vocabulary{.most_threads = max_backends};
   for (const specs::Operation& operation : specs::operations()) {
     litmus::Signature signature{.name = std::string(operation.name), .result = operation.result};
     for (const specs::Argument argument : operation.arguments) {
       signature.parameters.push_back(parameter_for(argument, settings));
+    }
+    if (operation.needs_rows && settings.rows.empty()) {
+      signature.refusal = "needs a table: add the setting 'rows = {...};'";
     }
     vocabulary.operations.push_back(std::move(signature));
   }

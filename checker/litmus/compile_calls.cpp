@@ -141,6 +141,9 @@ RoutineCompiler::Rvalue RoutineCompiler::call_function(const Expression& call, c
 
 RoutineCompiler::Rvalue RoutineCompiler::call_operation(const Expression& call, std::uint32_t operation) {
   const Signature& signature = compilation_.module.operations[operation];
+  if (!signature.refusal.empty()) {
+    refuse(call.position, "'{}' {}", signature.name, signature.refusal);
+  }
   require_arguments(call, signature.parameters.size());
   const Scalar scalar = signature.result == ResultType::uint64 ? uint64_scalar : int_scalar;
   Instruction instruction{.opcode = Opcode::operation, .type = scalar, .target = operation};

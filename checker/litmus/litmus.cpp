@@ -56,6 +56,10 @@ Test compile(std::string_view text, const std::string& file, const VocabularyFor
   if (unit.threads.empty()) {
     reader.refuse_next("thread P0");
   }
+  if (const std::size_t most = vocabulary.most_threads.value_or(unit.threads.size());
+      unit.threads.size() > most) {
+    refuse(unit.threads[most].position, "a PG file may have at most {} threads", most);
+  }
   if (dialect == Dialect::c) {
     Parser(initial_block, unit).parse_initial_block();
   } else {

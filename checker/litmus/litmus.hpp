@@ -80,6 +80,7 @@ struct Signature {
   std::string name;
   std::vector<Parameter> parameters;
   ResultType result = ResultType::none;
+  std::string refusal;  // if not empty, why this file may not call the operation
 };
 
 // What a PG file may name. Call::operation indexes `operations`.
@@ -88,6 +89,7 @@ struct Vocabulary {
   std::vector<std::pair<std::string, std::int64_t>> constants;
   // Names for the final condition and `locations`, such as "usage[0]" or "entries".
   std::vector<std::string> observables;
+  std::optional<std::size_t> most_threads;
 };
 
 struct ObservedName {
