@@ -9,6 +9,13 @@
 
 namespace pinproof::impl {
 
+struct ScanOptions {
+  ScanKind kind = ScanKind::plain;
+  BlockNumber first_leaf = 0;
+  Xid snapshot = no_xid;
+  Xid oldest_snapshot = no_xid;  // of every backend: rows deleted before it may be killed
+};
+
 struct ScannedRow {
   Key key;
   Tid tid;
@@ -17,14 +24,7 @@ struct ScannedRow {
 template <class IndexConfig, class HeapConfig>
 class IndexScan {
  public:
-  struct Options {
-    ScanKind kind = ScanKind::plain;
-    BlockNumber first_leaf = 0;
-    Xid snapshot = no_xid;
-    Xid oldest_snapshot = no_xid;  // of every backend: rows deleted before it may be killed
-  };
-
-  IndexScan(const Backend<IndexConfig>& index, const Heap<HeapConfig>& heap, const Options& options)
+  IndexScan(const Backend<IndexConfig>& index, const Heap<HeapConfig>& heap, const ScanOptions& options)
       : index_(index),
         heap_(heap),
         oldest_snapshot_(options.oldest_snapshot),

@@ -18,7 +18,7 @@ struct CallSpan {
   bool must_stay_open = false;
   bool is_shown = false;
   std::optional<CallId> operation;
-  std::string result;  // " = 3", once it has returned a value
+  std::string result;  // " = 3" once it has returned a value, " ..." if it never returns
   bool has_returned = false;
 
   [[nodiscard]] bool folds() const { return !must_stay_open && last - first + 1 == event_count; }
@@ -41,8 +41,7 @@ class TraceMaker {
     }
     for (const CallSpan& call : calls_) {
       if (call.operation) {
-        trace_.operations.push_back({execution_.events[call.first].thread, 0,
-                                     call.frame.text + (call.has_returned ? call.result : " ...")});
+        trace_.operations.push_back({execution_.events[call.first].thread, 0, call.frame.text + call.result});
       }
     }
     return std::move(trace_);
@@ -80,7 +79,8 @@ class TraceMaker {
   }
 
   // Keeps the calls on `stack` that `context` is still inside, and opens the rest of its frames.
-  void enter(Stack& stack, const Context& context, EventId id) {
+  // Returns how many it kept.
+  std::size_t enter(Stack& stack, const Context& context, EventId id) {
     std::size_t kept = 0;
     while (kept < std::min(stack.size(), context.frames.size()) && !calls_[stack[kept]].has_returned &&
            calls_[stack[kept]].frame == context.frames[kept]) {
@@ -91,6 +91,7 @@ class TraceMaker {
       stack.push_back(calls_.size());
       calls_.push_back({.frame = context.frames[depth], .first = id, .last = id});
     }
+    return kept;
   }
 
   void find_calls() {
@@ -115,9 +116,13 @@ class TraceMaker {
     }
     for (const Unfinished& thread : execution_.unfinished) {
       Stack& stack = last_stacks_[thread.thread];
-      enter(stack, thread.context, execution_.events.size());
+      const std::size_t last_depth = stack.size();
+      const std::size_t kept = enter(stack, thread.context, execution_.events.size());
+      // Where a bystander stopped matters only if that is not between two of its inner calls.
+      const bool is_bystander = !thread.failure && fault_.verdict != Verdict::hang;
       for (const std::size_t index : stack) {
-        calls_[index].must_stay_open = true;
+        calls_[index].must_stay_open |= !is_bystander || kept == last_depth;
+        calls_[index].result = " ...";
       }
     }
   }

@@ -33,8 +33,11 @@ std::string describe_latch(std::uint32_t bits) {
 std::string describe_lsn(impl::Lsn lsn) {
   return fmt::format("{:X}/{:X}", lsn >> 32U, static_cast<std::uint32_t>(lsn));
 }
-std::string describe_lsn_half(std::uint32_t half) {
-  return fmt::format("{:X}", half);
+std::string describe_lsn_high(std::uint32_t half) {
+  return fmt::format("{:X}/...", half);
+}
+std::string describe_lsn_low(std::uint32_t half) {
+  return fmt::format(".../{:X}", half);
 }
 
 std::string describe_backend(impl::BackendId backend) {

@@ -13,7 +13,8 @@ std::string describe_state(std::uint32_t bits);
 std::string describe_content_lock(std::uint32_t bits);
 std::string describe_latch(std::uint32_t bits);
 std::string describe_lsn(impl::Lsn lsn);
-std::string describe_lsn_half(std::uint32_t half);
+std::string describe_lsn_high(std::uint32_t half);
+std::string describe_lsn_low(std::uint32_t half);
 std::string describe_backend(impl::BackendId backend);
 std::string describe_block(impl::BlockNumber block);
 std::string describe_tuple(impl::Tuple tuple);
@@ -32,8 +33,8 @@ void label(const Variable& variable, const std::string& name, Describe describe)
 
 template <class Platform>
 void label_lsn(const impl::LsnHalves<Platform>& lsn, const std::string& pattern, std::string_view field) {
-  label(lsn.high, field_name(pattern, std::string(field) + "_high"), describe_lsn_half);
-  label(lsn.low, field_name(pattern, std::string(field) + "_low"), describe_lsn_half);
+  label(lsn.high, field_name(pattern, std::string(field) + "_high"), describe_lsn_high);
+  label(lsn.low, field_name(pattern, std::string(field) + "_low"), describe_lsn_low);
 }
 
 template <class Platform>

@@ -1,0 +1,60 @@
+# Shared by the other scripts. Source it from Bash.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+  g++ cmake ninja-build libabsl-dev libboost-program-options-dev libfmt-dev libpugixml-dev libxxhash-dev
+  nlohmann-json3-dev relacy-dev tao-pegtl-dev libgtest-dev libgmock-dev graphviz
+)
+
+# install_missing PACKAGE... installs those Debian packages that are not there yet.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. The build needs the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Run this as root first: apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  if ! "${as_root[@]}" apt-get update -qq >&2 </dev/null ||
+    ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null; then
+    echo "Could not install ${missing[*]}" >&2
+    exit 2
+  fi
+}
+
+# build TARGET brings build/ up to date. It writes to standard error, and exits with 2 on failure so that
+# a broken build is never taken for a verdict. PINPROOF_PRESET picks `default` or `ci`.
+build() {
+  install_missing "${build_packages[@]}"
+  mkdir -p "$root/build"
+  if ! (
+    cd "$root" || exit
+    # Shards may start this script at the same moment.
+    exec 9>build/.lock
+    flock 9
+    if [[ ! -e build/build.ninja || -n ${PINPROOF_PRESET:-} ]]; then
+      cmake --preset "${PINPROOF_PRESET:-default}" --log-level=WARNING || exit
+    fi
+    cmake --build build --parallel "$(nproc)" --target "$1" | sed '/^ninja: no work to do/d;/Re-checking globbed/d'
+  ) >&2; then
+    echo "The build failed." >&2
+    exit 2
+  fi
+}

@@ -1,0 +1,1 @@
+pinproof_add_test(explorer_test SOURCES linearizability_test.cpp production_code_test.cpp LIBRARIES pinproof_subject)

@@ -1,0 +1,140 @@
+// The history monitors, on a register whose forms are right and wrong in known ways.
+#include <gtest/gtest.h>
+
+#include "checker/cxx/checked_platform.hpp"
+#include "checker/cxx/library_program.hpp"
+#include "checker/explorer.hpp"
+#include "checker/history/sequential_outcomes.hpp"
+#include "checker/litmus/litmus.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+enum Operation : std::uint8_t { put, get, signal, await };
+
+// Each thread's private state is the last value that it put.
+class Registers : public Library {
+ public:
+  enum class Form : std::uint8_t { seq_cst, relaxed, cached };
+
+  explicit Registers(Form form) : form_(form) {
+    const Run set_up(memory);
+    words_ = std::make_unique<std::array<CheckedPlatform::Atomic<int>, 3>>();
+  }
+
+  [[nodiscard]] std::string initial_private_state(ThreadId /*thread*/) const override { return {'\0'}; }
+  void check_thread_end(std::string_view /*private_state*/) override {}
+  void finish(std::span<const std::string_view> /*private_states*/,
+              std::vector<Value>& /*observed*/) override {}
+
+  Value run(const Call& call, std::span<char> private_state) override {
+    const std::memory_order order =
+        form_ == Form::relaxed ? std::memory_order_relaxed : std::memory_order_seq_cst;
+    auto& event = words_->back();
+    switch (call.operation) {
+      case put:
+        words_->at(call.arguments[0]).store(1, order);
+        private_state[0] = 1;
+        return 0;
+      case get:
+        return form_ == Form::cached ? private_state[0] : words_->at(call.arguments[0]).load(order);
+      case signal:
+        event.store(1, std::memory_order_release);
+        return 0;
+      default:
+        CheckedPlatform::retry([&] { return event.load(std::memory_order_acquire) != 0; });
+        return 0;
+    }
+  }
+
+ private:
+  Form form_;
+  std::unique_ptr<std::array<CheckedPlatform::Atomic<int>, 3>> words_;
+};
+
+// The events are left out of it, so that only precedence can order a get after a put.
+class RegisterSpec : public Specification {
+ public:
+  [[nodiscard]] State initial() const override { return State(2, 0); }
+
+  [[nodiscard]] std::vector<Step> steps(const State& state, ThreadId /*thread*/,
+                                        const Call& call) const override {
+    State next = state;
+    if (call.operation == put) {
+      next.at(call.arguments[0]) = 1;
+    }
+    return {{next, call.operation == get ? state.at(call.arguments[0]) : 0}};
+  }
+};
+
+litmus::Test compile(const std::string& threads) {
+  return litmus::compile("PG registers\n{}\n" + threads, "registers", [](const litmus::Preamble&) {
+    const std::vector<litmus::Parameter> which = {{"register", 0, 1}};
+    return litmus::Vocabulary{
+        .operations = {{"put", which}, {"get", which, litmus::ResultType::int32}, {"signal"}, {"await"}}};
+  });
+}
+
+Answer check(Registers::Form form, const std::string& threads, MemoryModel model) {
+  const litmus::Test test = compile(threads);
+  Registers registers(form);
+  LibraryProgram program(*test.script, registers, {});
+  const RegisterSpec spec;
+  Budget budget;
+  return explore(program, {.model = model, .specification = &spec}, budget);
+}
+
+using enum Registers::Form;
+
+constexpr const char* unordered = "P0 { put(0); }\nP1 { int seen = get(0); }";
+constexpr const char* ordered = "P0 { put(0); signal(); }\nP1 { await(); int seen = get(0); }";
+constexpr const char* store_buffering =
+    "P0 { put(0); int seen = get(1); }\nP1 { put(1); int seen = get(0); }";
+
+TEST(Linearizability, RejectsAnObjectThatIsOnlySequentiallyConsistent) {
+  const Answer answer = check(cached, unordered, MemoryModel::sc);
+  ASSERT_EQ(answer.fault.verdict, Verdict::not_linearizable);
+  EXPECT_EQ(to_text(answer.counterexample->trace),
+            "  Operations and their results\n"
+            "  P0       P1\n"
+            "  put(0)   get(0) = 0\n"
+            "\n"
+            "  Steps, with time running down\n"
+            "  P0                        P1\n"
+            "  put(0)  (variable 0: 1)\n"
+            "                            get(0) = 0\n");
+
+  // Its one outcome is the specification's when the get goes first, so it is sequentially consistent.
+  Budget budget;
+  const std::set<Outcome> allowed = sequential_outcomes(
+      *compile(unordered).script, RegisterSpec(), [](const auto&) { return std::vector<Value>{}; }, budget);
+  EXPECT_EQ(answer.outcomes, std::set<Outcome>{{0}});
+  EXPECT_EQ(allowed, (std::set<Outcome>{{0}, {1}}));
+}
+
+TEST(Linearizability, UnderWeakModelsOnlyHappensBeforePrecedes) {
+  for (const MemoryModel model : {MemoryModel::rc11, MemoryModel::cxx20}) {
+    EXPECT_EQ(check(cached, unordered, model).fault.verdict, Verdict::pass);
+    EXPECT_EQ(check(cached, ordered, model).fault.verdict, Verdict::not_linearizable);
+    EXPECT_EQ(check(relaxed, unordered, model).fault.verdict, Verdict::pass);
+    EXPECT_EQ(check(relaxed, ordered, model).fault.verdict, Verdict::pass);
+  }
+}
+
+TEST(Linearizability, AnOutcomeOfWeakMemoryMustStillHaveAnOrder) {
+  const Answer answer = check(relaxed, store_buffering, MemoryModel::cxx20);
+  ASSERT_EQ(answer.fault.verdict, Verdict::not_linearizable);
+  EXPECT_EQ(answer.counterexample->under_sc, UnderSc::no);
+  EXPECT_EQ(check(relaxed, store_buffering, MemoryModel::sc).fault.verdict, Verdict::pass);
+}
+
+TEST(Linearizability, AcceptsAnAtomicObject) {
+  for (const MemoryModel model : {MemoryModel::sc, MemoryModel::rc11, MemoryModel::cxx20}) {
+    for (const char* threads : {unordered, ordered, store_buffering}) {
+      EXPECT_EQ(check(seq_cst, threads, model).fault.verdict, Verdict::pass) << threads;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pinproof::checker

@@ -1,0 +1,90 @@
+// On the production code, neither the reductions nor its call() and retry() marks change what is found.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "cli/subject.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+Answer check(const std::string& name, Merging merging = {}, Reductions reductions = {},
+             MemoryModel model = MemoryModel::cxx20) {
+  std::ostringstream text;
+  text << std::ifstream(PINPROOF_SOURCE_DIR "/litmus/" + name + ".litmus").rdbuf();
+  cli::Subject subject(text.str(), name, merging);
+  Budget budget;
+  return explore(subject.program(), subject.question(model, reductions), budget);
+}
+
+void expect_same_findings(const Answer& answer, const Answer& reference) {
+  EXPECT_EQ(answer.fault, reference.fault) << answer.message;
+  if (reference.fault.verdict == Verdict::pass) {
+    EXPECT_EQ(answer.outcomes, reference.outcomes);
+    EXPECT_EQ(answer.sc_outcomes, reference.sc_outcomes);
+  }
+}
+
+std::string test_name(const testing::TestParamInfo<const char*>& scenario) {
+  std::string name = scenario.param;
+  std::ranges::replace_if(name, [](char character) { return character == '/' || character == '-'; }, '_');
+  return name;
+}
+
+class Marks : public testing::TestWithParam<const char*> {};
+
+TEST_P(Marks, HideNoLiveState) {
+  const Answer merged = check(GetParam());
+  const Answer unmerged = check(GetParam(), {.calls = false, .first_merged_round = 2});
+  expect_same_findings(unmerged, merged);
+  EXPECT_GT(unmerged.states, merged.states);
+}
+
+INSTANTIATE_TEST_SUITE_P(Scenario, Marks,
+                         testing::Values("pin/two-pinners", "pin/pin-waits-out-lock-bit",
+                                         "header-lock/unpin-survives-unlock", "lsn/header-lock-hides-halves",
+                                         "vacuum/conditional-cleanup-never-waits", "vacuum/wrong-no-wakeup",
+                                         "killitems/recheck-sees-vacuum"),
+                         test_name);
+
+class EachReduction : public testing::TestWithParam<const char*> {};
+
+TEST_P(EachReduction, ChangesNoFinding) {
+  const Answer reference = check(GetParam());
+  for (const NamedReduction& reduction : named_reductions) {
+    SCOPED_TRACE(reduction.name);
+    Reductions reductions;
+    reductions.*reduction.is_on = false;
+    expect_same_findings(check(GetParam(), {}, reductions), reference);
+  }
+  expect_same_findings(check(GetParam(), {}, Reductions::none(), MemoryModel::sc),
+                       check(GetParam(), {}, {}, MemoryModel::sc));
+}
+
+INSTANTIATE_TEST_SUITE_P(Scenario, EachReduction,
+                         testing::Values("pin/pin-freezes-tag", "pin/wrong-pin-ignores-lock-bit",
+                                         "header-lock/sweep-against-pinners",
+                                         "header-lock/wrong-relaxed-unlock", "lsn/single-word-needs-no-lock",
+                                         "lsn/wrong-unlocked-halves", "vacuum/cleanup-waits-for-reader",
+                                         "vacuum/wrong-no-wakeup", "killitems/recheck-sees-vacuum"),
+                         test_name);
+
+// Each backend is before its pin, between pin and unpin, or done: 3 x 3 states. More means that the loops
+// have stopped collapsing, and fewer that coverage was lost.
+TEST(Search, TakesOneStepForEachPinAndUnpin) {
+  EXPECT_EQ(check("pin/two-pinners").states, 9);
+}
+
+TEST(Token, SurvivesItsText) {
+  const Token token{MemoryModel::rc11, {{0}, {0}, {0}, {12, 3}, {1, 0, true}, {1, 2, true}, {1, 2, true}}};
+  EXPECT_EQ(to_string(token), "v1.rc11.0x3.12s3.1a.1s2ax2");
+  EXPECT_EQ(parse_token("v1.rc11.0x3.12s3.1a.1s2ax2"), token);
+  for (const char* text :
+       {"", "v2.sc.0", "v1.tso.0", "v1.sc.", "v1.sc.0x", "v1.sc.-1", "v1.sc.0x4000000000"}) {
+    EXPECT_THROW(parse_token(text), std::invalid_argument) << text;
+  }
+}
+
+}  // namespace
+}  // namespace pinproof::checker

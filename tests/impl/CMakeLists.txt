@@ -1,0 +1,1 @@
+pinproof_add_test(impl_test SOURCES native_test.cpp)
