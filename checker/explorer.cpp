@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "checker/history/happens_before_monitor.hpp"
 #include "checker/history/real_time_monitor.hpp"
 #include "checker/search/search.hpp"
@@ -38,12 +40,11 @@ class Explorer {
   }
 
   Answer run() {
-    const SearchResult scouted = scout(knowledge_, question_.reductions, question_.expected);
-    SearchOptions options = main_options(question_.model);
-    options.screen = real_time_ ? &*real_time_ : nullptr;
-    result_ = search(knowledge_, options);
-    if (result_.limit) {
-      result_.faults.insert(scouted.faults.begin(), scouted.faults.end());
+    result_ = scout(knowledge_, reductions_, question_.expected);
+    search_everything();
+    if (reductions_.eager_steps && must_look_past_race()) {
+      reductions_.eager_steps = false;
+      search_everything();
     }
     answer_.states = result_.states;
     if (result_.is_exhaustive && !result_.faults.contains({Verdict::incomplete})) {
@@ -64,10 +65,32 @@ class Explorer {
  private:
   SearchOptions main_options(MemoryModel model) {
     return {.model = model,
-            .reductions = question_.reductions,
-
+            .reductions = reductions_,
             .is_forbidden = question_.is_forbidden,
             .sought = question_.expected};
+  }
+
+  // Replaces the last search's result, but keeps its faults if this one is cut short.
+  void search_everything() {
+    SearchOptions options = main_options(question_.model);
+    options.screen = real_time_ ? &*real_time_ : nullptr;
+    SearchResult earlier = std::exchange(result_, search(knowledge_, options));
+    if (result_.limit) {
+      result_.faults.merge(earlier.faults);
+    }
+  }
+
+  // Eager steps leave out interleavings of racing accesses, and the expected fault may lie among them.
+  [[nodiscard]] bool must_look_past_race() const {
+    const std::vector<Fault> faults = ranked_faults();
+    if (!question_.expected || result_.limit ||
+        std::ranges::count(faults, Verdict::race, &Fault::verdict) == 0) {
+      return false;
+    }
+    // These two are shown by one execution, whatever the others do.
+    const Fault& first = faults.front();
+    return !first.meets(*question_.expected) ||
+           (first.verdict != Verdict::race && first.verdict != Verdict::assertion);
   }
 
   [[nodiscard]] std::vector<Fault> ranked_faults() const {
@@ -93,7 +116,7 @@ class Explorer {
       monitor = &*real_time_;
     }
     SearchResult exact = search(knowledge_, {.model = question_.model,
-                                             .reductions = question_.reductions,
+                                             .reductions = reductions_,
                                              .detects_races = false,
                                              .monitor = monitor,
                                              .sought = not_linearizable});
@@ -200,21 +223,16 @@ class Explorer {
       const auto found = std::ranges::find(names, path);
       return found == names.end() ? 0 : PathSet{1} << (found - names.begin());
     };
-    // A collapsed loop never retries, so look for what is left with the loops as they are written.
-    for (const MemoryModel model : std::set{MemoryModel::sc, question_.model}) {
-      SearchOptions options{.model = model, .reductions = question_.reductions, .detects_races = false};
-      options.reductions.loop_collapse = false;
-      options.sought = question_.expected;
+    PathSet required = 0;
+    for (const std::string& path : question_.required_paths) {
+      required |= bit_of(path);
+    }
+    look_for_paths(MemoryModel::sc, required);
+    // One at a time: a spin that writes on a path already found would lengthen its list for ever.
+    if (question_.model != MemoryModel::sc) {
       for (const std::string& path : question_.required_paths) {
-        options.sought_paths |= bit_of(path) & ~result_.paths;
+        look_for_paths(question_.model, bit_of(path));
       }
-      if (options.sought_paths == 0 || result_.limit) {
-        break;
-      }
-      Knowledge knowledge(automaton_);
-      const SearchResult uncollapsed = search(knowledge, options);
-      result_.limit = uncollapsed.limit;
-      result_.paths |= uncollapsed.limit ? 0 : uncollapsed.paths;
     }
     std::vector<std::string> missing;
     std::ranges::copy_if(question_.required_paths, std::back_inserter(missing),
@@ -222,8 +240,26 @@ class Explorer {
     return missing;
   }
 
+  // A collapsed loop never retries, so look for what is left with the loops as they are written.
+  void look_for_paths(MemoryModel model, PathSet paths) {
+    SearchOptions options{.model = model,
+                          .reductions = reductions_,
+                          .detects_races = false,
+                          .sought = question_.expected,
+                          .sought_paths = paths & ~result_.paths};
+    options.reductions.loop_collapse = false;
+    if (options.sought_paths == 0 || result_.limit) {
+      return;
+    }
+    Knowledge knowledge(automaton_);
+    const SearchResult uncollapsed = search(knowledge, options);
+    result_.limit = uncollapsed.limit;
+    result_.paths |= uncollapsed.limit ? 0 : uncollapsed.paths;
+  }
+
   Program& program_;
   const Question& question_;
+  Reductions reductions_ = question_.reductions;
   Automaton automaton_;
   Knowledge knowledge_;
   std::optional<SpecAutomaton> spec_;

@@ -6,6 +6,8 @@
 // happens-before with every access that it conflicts with, so it commutes with all that could come
 // between. Races are found from happens-before, not from adjacency. An operation that returns sooner
 // only precedes more, so no history that is not linearizable is lost.
+//
+// Past a race none of this holds, so a search that must look on from one is repeated without the rule.
 #pragma once
 
 #include "checker/memory/layout.hpp"

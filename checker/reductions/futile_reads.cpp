@@ -2,17 +2,22 @@
 
 namespace pinproof::checker {
 
-bool changes_nothing(Automaton& automaton, LocalState state, Value value, const Move& move) {
-  if (move.kind != Move::Kind::read && !(move.kind == Move::Kind::update && move.written == value)) {
-    return false;
-  }
+Resumed past_fences(Automaton& automaton, const Move& move) {
   // A loop round with more fences than this is not worth recognising, and a loop may have nothing else.
   constexpr int most_fences = 8;
-  LocalState next = move.next.state;
-  for (int fences = 0; fences < most_fences && automaton.action(next).kind == ActionKind::fence; ++fences) {
-    next = automaton.next(next).state;
+  Resumed next = move.next;
+  for (int fences = 0; fences < most_fences && automaton.action(next.state).kind == ActionKind::fence;
+       ++fences) {
+    const Resumed after = automaton.next(next.state);
+    next = {after.state, next.paths | after.paths};
   }
-  return next == state;
+  return next;
+}
+
+bool changes_nothing(Automaton& automaton, LocalState state, Value value, const Move& move) {
+  const bool keeps_value =
+      move.kind == Move::Kind::read || (move.kind == Move::Kind::update && move.written == value);
+  return keeps_value && past_fences(automaton, move).state == state;
 }
 
 bool is_deletable(const Layout& layout, LocationId location, const Move& move) {

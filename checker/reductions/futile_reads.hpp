@@ -8,12 +8,17 @@
 //
 // Losing happens-before edges could hide a history that is not linearizable. When that order is the
 // precedence, only accesses that synchronise nothing are skipped.
+//
+// A skipped access may lie on a named path. A search for that path makes the access after all.
 #pragma once
 
 #include "checker/memory/layout.hpp"
 #include "checker/search/move.hpp"
 
 namespace pinproof::checker {
+
+// Where the thread stands after the move and the fences that directly follow it.
+Resumed past_fences(Automaton& automaton, const Move& move);
 
 // Whether the move leaves the value and the thread as they were.
 bool changes_nothing(Automaton& automaton, LocalState state, Value value, const Move& move);

@@ -146,7 +146,8 @@ bool LoopCollapse::agrees_with_head(LocalState state, Value value, const Move& f
     return false;
   }
   const bool ends_loop = run->kind == Move::Kind::read || run->kind == Move::Kind::update;
-  if (ends_loop && !is_no_stronger(from_head.order, run->order)) {
+  const bool loses_precedence = layout_.has_clocks() && from_head.order != run->order;
+  if (ends_loop && (loses_precedence || !is_no_stronger(from_head.order, run->order))) {
     return false;
   }
 

@@ -11,6 +11,7 @@
 // the thread make q's solo run on that message. It writes the same value and goes to the same local
 // state, with no more synchronisation. Conversely a solo run is a real execution, so nothing is added.
 // A thread that is still in the loop has the same fresh steps as one at q, so hangs are kept too.
+// Where happens-before is the precedence of a history, q's run must be ordered no more weakly either.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>

@@ -31,7 +31,8 @@ std::optional<Move> Moves::spurious_on(LocalState state, ValueId value) {
 Move Moves::unless_futile(LocalState state, Value value, Move move) const {
   Automaton& automaton = knowledge_.automaton();
   if (reductions_.futile_reads && is_deletable(layout_, automaton.action(state).location, move) &&
-      changes_nothing(automaton, state, value, move)) {
+      changes_nothing(automaton, state, value, move) &&
+      (past_fences(automaton, move).paths & sought_paths_) == 0) {
     move.kind = Move::Kind::blocked;
   }
   return move;

@@ -14,8 +14,13 @@ namespace pinproof::checker {
 
 class Moves {
  public:
-  Moves(const Knowledge& knowledge, const Layout& layout, const Reductions& reductions)
-      : knowledge_(knowledge), layout_(layout), reductions_(reductions), loops_(knowledge, layout) {}
+  // No move that takes one of `sought_paths` counts as futile.
+  Moves(const Knowledge& knowledge, const Layout& layout, const Reductions& reductions, PathSet sought_paths)
+      : knowledge_(knowledge),
+        layout_(layout),
+        reductions_(reductions),
+        sought_paths_(sought_paths),
+        loops_(knowledge, layout) {}
 
   // For a state whose action reads a value.
   Move on(LocalState state, ValueId value);
@@ -29,6 +34,7 @@ class Moves {
   const Knowledge& knowledge_;
   const Layout& layout_;
   Reductions reductions_;
+  PathSet sought_paths_;
   LoopCollapse loops_;
   absl::flat_hash_map<std::pair<LocalState, ValueId>, Move> moves_;
 };

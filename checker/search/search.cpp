@@ -23,7 +23,7 @@ class Pass {
         budget_(knowledge.automaton().budget()),
         planned_from_(knowledge.version()),
         layout_(layout_for(knowledge, options)),
-        stepper_(knowledge, layout_, options.reductions, options.monitor),
+        stepper_(knowledge, layout_, options.reductions, options.monitor, options.sought_paths),
         judge_(knowledge, options.monitor, options.is_forbidden),
         current_(layout_) {}
 
@@ -141,12 +141,10 @@ class Pass {
   void find_livelocks() {
     std::vector<StateId> stops = endings_;
     stops.insert(stops.end(), deadlocks_.begin(), deadlocks_.end());
-    const std::vector<bool> can_stop = graph_.can_freshly_reach(stops);
-    for (StateId id = 0; id < store_.size(); ++id) {
-      if (!can_stop[id]) {
-        store_.load(id, current_);
-        sight(judge_.hang_faults(current_), id);
-      }
+    // On the way into a livelock, threads may still be in calls that will return.
+    for (const StateId id : graph_.trapped_states(stops)) {
+      store_.load(id, current_);
+      sight(judge_.hang_faults(current_), id);
     }
   }
 

@@ -4,59 +4,110 @@
 
 #include <numeric>
 #include <queue>
-
 #include <tuple>
 
 namespace pinproof::checker {
+namespace {
 
-std::vector<bool> StateGraph::can_freshly_reach(std::span<const StateId> targets) const {
-  const auto state_count = static_cast<StateId>(first_edge_.size());
-  std::vector<std::size_t> first_source(std::size_t{state_count} + 1);
-  for (const Edge& edge : edges_) {
-    first_source[edge.to] += edge.timing == Timing::fresh ? 1 : 0;
-  }
-  std::partial_sum(first_source.begin(), first_source.end(), first_source.begin());
-  std::vector<StateId> sources(first_source.back());
-  for (StateId from = 0; from < state_count; ++from) {
-    for_each_edge(from, [&](const Edge& edge) {
-      if (edge.timing == Timing::fresh) {
-        sources[--first_source[edge.to]] = from;
-      }
-    });
-  }
-
-  std::vector<bool> reaches(state_count);
-  std::vector<StateId> unswept(targets.begin(), targets.end());
-  for (const StateId target : targets) {
-    reaches[target] = true;
-  }
+// Marks `start` and all that follows from it through unmarked states.
+template <class ForEachNext>
+void flood(std::vector<bool>& is_marked, StateId start, ForEachNext for_each_next) {
+  std::vector<StateId> unswept;
+  const auto mark = [&](StateId state) {
+    if (!is_marked[state]) {
+      is_marked[state] = true;
+      unswept.push_back(state);
+    }
+  };
+  mark(start);
   while (!unswept.empty()) {
     const StateId state = unswept.back();
     unswept.pop_back();
-    for (std::size_t index = first_source[state]; index < first_source[state + 1]; ++index) {
-      if (!reaches[sources[index]]) {
-        reaches[sources[index]] = true;
-        unswept.push_back(sources[index]);
+    for_each_next(state, mark);
+  }
+}
+
+// A graph's fresh edges, reversed.
+class FreshSources {
+ public:
+  FreshSources(const StateGraph& graph, StateId state_count) : first_source_(std::size_t{state_count} + 1) {
+    const auto for_each_fresh_edge = [&](auto visit) {
+      for (StateId from = 0; from < state_count; ++from) {
+        graph.for_each_edge(from, [&](const StateGraph::Edge& edge) {
+          if (edge.timing == Timing::fresh) {
+            visit(from, edge.to);
+          }
+        });
       }
+    };
+    for_each_fresh_edge([&](StateId, StateId to) { ++first_source_[to]; });
+    std::partial_sum(first_source_.begin(), first_source_.end(), first_source_.begin());
+    sources_.resize(first_source_.back());
+    for_each_fresh_edge([&](StateId from, StateId to) { sources_[--first_source_[to]] = from; });
+  }
+
+  // Marks all that leads to `target`. Returns whether it was unmarked.
+  bool mark_ancestors(std::vector<bool>& is_marked, StateId target) const {
+    const bool is_new = !is_marked[target];
+    flood(is_marked, target, [&](StateId state, auto mark) {
+      for (std::size_t index = first_source_[state]; index < first_source_[state + 1]; ++index) {
+        mark(sources_[index]);
+      }
+    });
+    return is_new;
+  }
+
+ private:
+  std::vector<std::size_t> first_source_;
+  std::vector<StateId> sources_;
+};
+
+}  // namespace
+
+std::vector<StateId> StateGraph::trapped_states(std::span<const StateId> exits) const {
+  const auto state_count = static_cast<StateId>(first_edge_.size());
+  const FreshSources sources(*this, state_count);
+  std::vector<bool> is_marked(state_count);
+  for (const StateId exit : exits) {
+    sources.mark_ancestors(is_marked, exit);
+  }
+  // Every other state leads to a root, and no root leads to an earlier one.
+  std::vector<StateId> roots;
+  for (StateId state = 0; state < state_count; ++state) {
+    if (sources.mark_ancestors(is_marked, state)) {
+      roots.push_back(state);
     }
   }
-  return reaches;
+  // So all that follows from a root leads back to it, unless the root leads to a later one.
+  std::ranges::reverse(roots);
+  is_marked.assign(state_count, false);
+  std::vector<bool> is_trapped(state_count);
+  std::vector<StateId> trapped;
+  for (const StateId root : roots) {
+    if (!sources.mark_ancestors(is_marked, root)) {
+      continue;
+    }
+    flood(is_trapped, root, [&](StateId state, auto mark) {
+      trapped.push_back(state);
+      for_each_edge(state, [&](const Edge& edge) {
+        if (edge.timing == Timing::fresh) {
+          mark(edge.to);
+        }
+      });
+    });
+  }
+  return trapped;
 }
 
 std::vector<bool> StateGraph::reached_without_stale_edges() const {
   std::vector<bool> is_reached(first_edge_.size());
-  is_reached[0] = true;
-  std::vector<StateId> unswept = {0};
-  while (!unswept.empty()) {
-    const StateId state = unswept.back();
-    unswept.pop_back();
+  flood(is_reached, 0, [&](StateId state, auto mark) {
     for_each_edge(state, [&](const Edge& edge) {
-      if (edge.timing != Timing::stale && !is_reached[edge.to]) {
-        is_reached[edge.to] = true;
-        unswept.push_back(edge.to);
+      if (edge.timing != Timing::stale) {
+        mark(edge.to);
       }
     });
-  }
+  });
   return is_reached;
 }
 

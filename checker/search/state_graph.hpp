@@ -24,8 +24,9 @@ class StateGraph {
   void begin_state() { first_edge_.push_back(edges_.size()); }
   void add_edge(Edge edge) { edges_.push_back(edge); }
 
-  // For each state, whether fresh edges lead from it to one of `targets`. Every state must be expanded.
-  [[nodiscard]] std::vector<bool> can_freshly_reach(std::span<const StateId> targets) const;
+  // The states from which fresh edges reach none of `exits`, and only states that lead back. A state that
+  // can reach no exit can reach one of these. Every state must be expanded.
+  [[nodiscard]] std::vector<StateId> trapped_states(std::span<const StateId> exits) const;
 
   // For each state, whether sequential consistency can reach it. Every state must be expanded.
   [[nodiscard]] std::vector<bool> reached_without_stale_edges() const;

@@ -49,13 +49,13 @@ class Window {
 }  // namespace
 
 Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& reductions,
-                 HistoryMonitor* monitor)
+                 HistoryMonitor* monitor, PathSet sought_paths)
     : knowledge_(knowledge),
       automaton_(knowledge.automaton()),
       layout_(layout),
       reductions_(reductions),
       monitor_(monitor),
-      moves_(knowledge, layout, reductions),
+      moves_(knowledge, layout, reductions, sought_paths),
       next_(layout) {
   if (reductions.floors || reductions.dead_views) {
     lookahead_.emplace(knowledge, layout, moves_);
@@ -142,12 +142,13 @@ void Stepper::expand_read(const Mover& mover, const Action& action) {
 }
 
 void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, bool is_spurious) {
-  if (move.kind == Move::Kind::blocked) {
-    paths_ |= move.next.paths;
-    return;
-  }
   const LocationId location = automaton_.action(mover.site).location;
   const Window window(mover.from, mover.thread, location);
+  if (move.kind == Move::Kind::blocked) {
+    // The machine is not asked, and only the newest message is sure to be allowed.
+    paths_ |= index == window.newest ? move.next.paths : 0;
+    return;
+  }
   const Value value = knowledge_.value(location, window.value(index));
   const auto make = [&](const Move& made, bool is_listed_as_alternative) {
     list_collapsed(mover, made, {mover.thread, window.staleness(index), is_listed_as_alternative}, value);

@@ -31,7 +31,8 @@ class Stepper {
   using Visit = absl::FunctionRef<void(const Transition&)>;
 
   // `monitor` may be null.
-  Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& reductions, HistoryMonitor* monitor);
+  Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& reductions, HistoryMonitor* monitor,
+          PathSet sought_paths = 0);
 
   State initial_state();
   void expand(const State& from, ThreadId thread, Visit visit);
