@@ -1,0 +1,215 @@
+// Programs written to tempt one reduction each. Their verdicts must hold with any reductions on.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/oracle/comparison.hpp"
+
+namespace pinproof::oracle {
+namespace {
+
+using checker::Fault;
+using checker::MemoryModel;
+using checker::Verdict;
+
+constexpr std::string_view shorthands = R"(
+{ int x = 0; int y = 0; int z = 0; int data = 0; }
+#define relaxed memory_order_relaxed
+#define acquire memory_order_acquire
+#define release memory_order_release
+#define seq_cst memory_order_seq_cst
+#define load(p, order) atomic_load_explicit(&p, order)
+#define store(p, v, order) atomic_store_explicit(&p, v, order)
+#define swap(p, v, order) atomic_exchange_explicit(&p, v, order)
+#define cas(p, e, v, order) atomic_compare_exchange_strong_explicit(&p, &e, v, order, relaxed)
+#define fence(order) atomic_thread_fence(order)
+)";
+
+struct Planted {
+  std::string_view headers;
+  std::string_view body;
+  bool spin_writes = false;  // then the search is finite only with futile reads skipped
+};
+
+void expect_fault(const Planted& planted, const Fault& expected) {
+  constexpr int state_limit = 20'000;
+  cli::Subject subject(fmt::format("C planted\n{}{}{}", planted.headers, shorthands, planted.body),
+                       "planted.litmus");
+  for (const MemoryModel model : {MemoryModel::rc11, MemoryModel::cxx20}) {
+    for (const Setting& setting : reduction_settings()) {
+      if (planted.spin_writes && !setting.reductions.futile_reads) {
+        continue;
+      }
+      const checker::Answer answer =
+          explore_within(state_limit, subject.program(), subject.question(model, setting.reductions));
+      ASSERT_TRUE(answer.fault.meets(expected))
+          << to_string(answer.fault.verdict) << " " << answer.fault.subject << " under " << to_string(model)
+          << " with " << setting.name << ": " << answer.message;
+    }
+  }
+}
+
+TEST(LoopCollapse, KeepsARetryThatIsWeakerThanTheFirstTry) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; store(x, 1, release); }
+      P1 () { if (!load(x, acquire)) while (!load(x, relaxed)); int r = data; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(LoopCollapse, KeepsAFirstTryThatIsWeakerThanTheRetry) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; store(x, 1, release); }
+      P1 () { if (!load(x, relaxed)) while (!load(x, acquire)); int r = data; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(LoopCollapse, DoesNotLendALoadsAcquireToTheSwap) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; int e = 0; cas(x, e, 1, release); }
+      P1 () { int e = load(x, acquire); while (!cas(x, e, e + 2, relaxed)); if (e == 1) data = 2; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(LoopCollapse, SeesTheSameValueComeBack) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; store(x, 1, relaxed); fence(release); store(x, 0, relaxed); store(y, 1, relaxed); }
+      P1 () {
+        int e;
+        do e = load(x, acquire); while (e == 1 || !cas(x, e, 2, relaxed));
+        if (load(y, relaxed) && load(x, relaxed) == 2) data = 2;
+      })"},
+               {Verdict::race, "data"});
+}
+
+TEST(LoopCollapse, KeepsWhatAFailedRoundRemembers) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); store(x, 2, relaxed); }
+      P1 () { int saw = 0; int r; while ((r = load(x, relaxed)) != 2) saw |= r; assert(!saw); })"},
+               {Verdict::assertion});
+}
+
+TEST(LoopCollapse, KeepsAStaleExpectedValueThatHangs) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); }
+      P1 () { int old = load(x, relaxed); for (;;) { int e = old; if (cas(x, e, 2, relaxed)) break; } })"},
+               {Verdict::hang});
+}
+
+TEST(LoopCollapse, KeepsTheGapBetweenTestAndSleep) {
+  expect_fault({.body = R"(
+      P0 () { futex_wake(&x); store(x, 1, release); }
+      P1 () { while (!load(x, acquire)) futex_wait(&x, 0); })"},
+               {Verdict::hang});
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, release); futex_wake(&x); }
+      P1 () { while (!load(x, acquire)) futex_wait(&x, 0); })"},
+               {Verdict::pass});
+}
+
+TEST(FutileReads, KeepASpinThatItselfRaces) {
+  expect_fault({.body = R"(
+      P0 () { x = 0; store(x, 1, release); }
+      P1 () { while (!load(x, acquire)); })"},
+               {Verdict::race, "x"});
+}
+
+TEST(Floors, KeepAMessageThatOnlyAWeakPathReads) {
+  expect_fault({.body = R"(
+      P0 () { store(z, 1, relaxed); store(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed) && !load(x, relaxed)) assert(load(z, relaxed)); })"},
+               {Verdict::assertion});
+}
+
+TEST(Floors, KeepAGapThatALaterStoreCanFill) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { while (!load(y, relaxed)); store(x, 2, relaxed); }
+      forall (x = 2))"},
+               {Verdict::condition});
+}
+
+TEST(Floors, KeepAMessageThatAWaitCanSleepOn) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { while (!load(y, relaxed)); futex_wait(&x, 0); })"},
+               {Verdict::hang});
+}
+
+TEST(DeadViews, KeepWhatADistantFenceAcquires) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; store(z, 1, relaxed); store(x, 1, release); store(y, 1, relaxed); }
+      P1 () {
+        while (!load(x, relaxed));
+        while (!load(y, relaxed));
+        if (!load(z, relaxed)) { fence(acquire); assert(data == 1); }
+      })"},
+               {Verdict::pass});
+}
+
+TEST(DeadViews, KeepAnAccessThatOnlyAWeakPathRacesWith) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; store(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { while (!load(y, relaxed)); if (!load(x, relaxed)) data = 2; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(EagerSteps, DoNotHideAnExpectedFaultBehindARace) {
+  expect_fault({"Expect=condition", "P0 () { data++; } P1 () { data++; } forall (data = 2)"},
+               {Verdict::condition});
+  expect_fault({"Expect=assertion", "P0 () { data = 1; data = 0; } P1 () { assert(data == 0); }"},
+               {Verdict::assertion});
+  expect_fault({"Expect=race\nBreaks=y", "P0 () { y = 1; data = 1; data = 0; } P1 () { if (data) y = 2; }"},
+               {Verdict::race, "y"});
+}
+
+TEST(EagerSteps, DoNotInventAnExpectedFaultBehindARace) {
+  expect_fault({"Expect=condition", "P0 () { data++; } P1 () { data++; } exists (data = 1)"},
+               {Verdict::race});
+  expect_fault({"Expect=hang", R"(
+      P0 () { while (!load(x, relaxed)) { data = 1; data = 0; } }
+      P1 () { while (!data); store(x, 1, relaxed); })"},
+               {Verdict::race});
+}
+
+TEST(Paths, ExcludeASpinThatSeqCstForbids) {
+  expect_fault({"Reaches=spin", R"(
+      P0 () { store(y, 1, seq_cst); if (!load(x, seq_cst)) store(z, 1, relaxed); }
+      P1 () { store(x, 1, seq_cst); if (load(z, relaxed)) while (!load(y, seq_cst)) reached("spin"); }
+      P2 () { int r = load(y, relaxed); })"},
+               {Verdict::condition});
+}
+
+TEST(Paths, IncludeASpinOnAStaleValue) {
+  expect_fault({"Reaches=spin", R"(
+      P0 () { store(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed)) while (!load(x, relaxed)) reached("spin"); })"},
+               {Verdict::pass});
+}
+
+TEST(Paths, IncludeThoseBetweenTheFencesOfASpin) {
+  expect_fault({"Reaches=spin", R"(
+      P0 () { store(x, 1, relaxed); }
+      P1 () { while (!load(x, relaxed)) { fence(acquire); fence(release); reached("spin"); fence(acquire); } })"},
+               {Verdict::pass});
+}
+
+TEST(Paths, AreMissedInFiniteTimeBesideASpinThatWrites) {
+  expect_fault({.headers = "Reaches=spin, never",
+                .body = R"(
+      P0 () { while (swap(x, 1, acquire)) reached("spin"); store(x, 0, release); }
+      P1 () { while (swap(x, 1, acquire)); if (load(y, relaxed)) reached("never"); store(x, 0, release); })",
+                .spin_writes = true},
+               {Verdict::condition});
+}
+
+TEST(Livelock, IsNotBlamedOnACallThatReturns) {
+  constexpr std::string_view body = R"(
+      void innocent() { store(z, 1, relaxed); store(z, 2, relaxed); }
+      void stuck() { while (!load(x, relaxed) && !load(y, relaxed)); }
+      P0 () { innocent(); }
+      P1 () { stuck(); })";
+  expect_fault({.body = body}, {Verdict::hang, "stuck"});
+  expect_fault({"Expect=hang\nBreaks=innocent", body}, {Verdict::hang, "stuck"});
+}
+
+}  // namespace
+}  // namespace pinproof::oracle

@@ -1,0 +1,412 @@
+#include "tests/oracle/random_programs.hpp"
+
+#include <initializer_list>
+#include <random>
+
+namespace pinproof::oracle {
+namespace {
+
+class Generator {
+ public:
+  Generator(Profile profile, std::uint32_t seed) : profile_(profile), random_(seed) {}
+
+  TinyProgram generate() {
+    seq_cst_percent_ = profile_ == Profile::seq_cst ? one_of({50, 75, 90}) : one_of({0, 15, 40});
+    switch (profile_) {
+      case Profile::mixed:
+        write_mixed();
+        break;
+      case Profile::seq_cst:
+        write_ring();
+        break;
+      case Profile::messages:
+        write_messages();
+        break;
+      case Profile::loops:
+      case Profile::odd_loops:
+        write_loops();
+        break;
+    }
+    return program_;
+  }
+
+ private:
+  // The standard distributions differ between libraries.
+  int below(int bound) { return static_cast<int>(random_() % bound); }
+  bool chance(int percent) { return below(100) < percent; }
+
+  template <class Choice>
+  Choice one_of(std::initializer_list<Choice> choices) {
+    return choices.begin()[below(static_cast<int>(choices.size()))];
+  }
+
+  Mode mode_for(Op op) {
+    if (chance(seq_cst_percent_)) {
+      return Mode::seq_cst;
+    }
+    switch (op) {
+      case Op::load:
+        return one_of({Mode::relaxed, Mode::acquire});
+      case Op::store:
+        return one_of({Mode::relaxed, Mode::release});
+      case Op::fence:
+        return one_of({Mode::acquire, Mode::release, Mode::acq_rel, Mode::seq_cst});
+      default:
+        return one_of({Mode::relaxed, Mode::acquire, Mode::release, Mode::acq_rel});
+    }
+  }
+
+  void begin_thread() {
+    program_.threads.emplace_back();
+    registers_used_ = 0;
+  }
+
+  // Registers that are not observed die, which lets the explorer merge states.
+  int new_register(int observed_percent = 100) {
+    const int index = registers_used_++ % register_count;
+    if (registers_used_ <= register_count && chance(observed_percent)) {
+      program_.observed.push_back({static_cast<int>(program_.threads.size()) - 1, index});
+    }
+    return index;
+  }
+
+  void emit(const Instruction& instruction) { program_.threads.back().push_back(instruction); }
+
+  void test(Op op, int target, bool if_equal, Operand operand) {
+    emit({.op = op, .target = target, .operand = operand, .if_equal = if_equal});
+  }
+
+  void assign(int target, Operand operand) { emit({.op = Op::assign, .target = target, .operand = operand}); }
+
+  void access(Op op, int location, int target, Operand operand = {}, int expected = 0) {
+    emit({.op = op,
+          .location = location,
+          .mode = mode_for(op),
+          .failure_mode = mode_for(Op::load),
+          .target = target,
+          .expected = expected,
+          .operand = operand});
+  }
+
+  void maybe_fence(int percent) {
+    if (chance(percent)) {
+      access(Op::fence, 0, 0);
+    }
+  }
+
+  void plain_access(int location) {
+    const bool writes = chance(50);
+    emit({.op = writes ? Op::store : Op::load,
+          .location = location,
+          .mode = Mode::plain,
+          .target = writes ? 0 : new_register(),
+          .operand = {1 + below(2)}});
+  }
+
+  // Returns the register that holds the value read.
+  int update(int location) {
+    const Op op = one_of({Op::exchange, Op::fetch_add, Op::fetch_or, Op::strong_cas, Op::weak_cas});
+    const int old = new_register(80);
+    if (op == Op::strong_cas || op == Op::weak_cas) {
+      assign(old, {below(2)});
+      const int wrote = new_register(50);
+      access(op, location, wrote, {below(3)}, old);
+    } else {
+      access(op, location, old, {below(3)});
+    }
+    return old;
+  }
+
+  int read(int location, int update_percent) {
+    if (chance(update_percent)) {
+      return update(location);
+    }
+    const int target = new_register(90);
+    access(Op::load, location, target);
+    return target;
+  }
+
+  void write(int location, int update_percent) {
+    if (chance(update_percent)) {
+      update(location);
+    } else {
+      access(Op::store, location, 0, {chance(10) ? 0 : 1 + below(2)});
+    }
+  }
+
+  void read_or_write(int location, int update_percent) {
+    if (chance(50)) {
+      read(location, update_percent);
+    } else {
+      write(location, update_percent);
+    }
+  }
+
+  void write_mixed() {
+    const int threads = one_of({2, 2, 3, 3, 4});
+    const int plain_percent = one_of({0, 0, 15});
+    program_.location_count = one_of({1, 2, 2, 2, 3});
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      for (int left = threads == 4 ? 1 + below(2) : 5 - threads + below(2); left > 0; --left) {
+        const bool is_guarded = registers_used_ > 0 && chance(20);
+        if (is_guarded) {
+          const bool if_equal = chance(50);
+          test(Op::begin_if, registers_used_ - 1, if_equal, {below(2)});
+        }
+        const int location = below(program_.location_count);
+        if (chance(plain_percent)) {
+          plain_access(location);
+        } else {
+          read_or_write(location, 25);
+        }
+        maybe_fence(left > 1 ? 25 : 0);
+        if (is_guarded) {
+          emit({.op = Op::end_if});
+        }
+      }
+    }
+  }
+
+  // Each thread ends on the location where the next begins, as in store buffering and IRIW.
+  void write_ring() {
+    const int threads = one_of({2, 3, 3, 3, 4});
+    const int fence_percent = one_of({0, 30, 80});
+    program_.location_count = threads == 2 ? 2 : 2 + below(2);
+    int location = 0;
+    bool must_write = false;
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      for (int left = one_of({1, 2, 2, 2, threads == 4 ? 2 : 3}); left > 0; --left) {
+        const bool writes = must_write || chance(50);
+        if (writes) {
+          write(location, 10);
+        } else {
+          read(location, 10);
+        }
+        must_write = left == 1 && !writes;
+        if (left > 1) {
+          maybe_fence(fence_percent);
+          const bool closes_ring = thread == threads - 1 && left == 2;
+          location = closes_ring ? 0 : (location + (chance(85) ? 1 : 0)) % program_.location_count;
+        }
+      }
+    }
+  }
+
+  // Each thread touches the data only after it has seen a value that the thread before it published.
+  void write_messages() {
+    const int threads = one_of({2, 2, 3});
+    const int data = 0;
+    program_.location_count = 3;
+    int flag = 1;
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      if (thread > 0) {
+        const int seen = read(flag, 25);
+        maybe_fence(40);
+        test(Op::begin_if, seen, true, {2 + thread});
+      }
+      if (thread == 0 || thread == threads - 1 || chance(50)) {
+        if (chance(80)) {
+          plain_access(data);
+        } else {
+          read_or_write(data, 20);
+        }
+      }
+      if (thread < threads - 1) {
+        maybe_fence(30);
+        flag = 1 + below(2);
+        if (chance(60)) {
+          access(Op::store, chance(85) ? flag : 3 - flag, 0, {1});
+        }
+        const Op op = one_of({Op::store, Op::store, Op::exchange});
+        access(op, flag, new_register(0), {3 + thread});
+      }
+      if (thread > 0) {
+        emit({.op = Op::end_if});
+      }
+    }
+    if (chance(40)) {
+      begin_thread();
+      write(flag, 80);
+    }
+  }
+
+  void write_loops() {
+    const int threads = one_of({2, 2, 2, 3});
+    program_.location_count = 3;
+    data_is_plain_ = chance(35);
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      if (thread == 1 && chance(25)) {
+        // Threads with the same code share their local states.
+        program_.threads[1] = program_.threads[0];
+        continue;
+      }
+      const int location = chance(80) ? 0 : 1;
+      if (chance(threads == 2 ? 60 : 35)) {
+        touch_data();
+      }
+      if (thread > 0 && chance(55)) {
+        publish(location);
+      } else if (profile_ == Profile::odd_loops) {
+        odd_loop(location);
+      } else {
+        usual_loop(location);
+      }
+      if (chance(threads == 2 ? 70 : 45)) {
+        touch_data();
+      }
+      if (registers_used_ > 0 && chance(10)) {
+        test(Op::assert_that, (registers_used_ - 1) % register_count, false, {below(3)});
+      }
+    }
+  }
+
+  void touch_data() {
+    maybe_fence(15);
+    if (data_is_plain_) {
+      plain_access(chance(90) ? 2 : 1);
+    } else {
+      read_or_write(one_of({0, 1, 2, 2, 2}), 10);
+    }
+    maybe_fence(15);
+  }
+
+  void publish(int location) {
+    for (int left = 1 + below(2); left > 0; --left) {
+      write(location, 25);
+    }
+    if (chance(80)) {
+      emit({.op = Op::futex_wake, .location = location});
+    }
+  }
+
+  void usual_loop(int location) {
+    switch (below(4)) {
+      case 0:
+        spin(location, false);
+        break;
+      case 1:
+        spin(location, true);
+        break;
+      case 2:
+        retry(location);
+        break;
+      default:
+        lock(location);
+    }
+  }
+
+  void spin(int location, bool sleeps) {
+    const int seen = new_register(50);
+    const bool if_equal = chance(30);
+    emit({.op = Op::begin_loop});
+    maybe_fence(10);
+    access(Op::load, location, seen);
+    maybe_fence(10);
+    test(Op::break_if, seen, if_equal, {if_equal ? 1 + below(2) : 0});
+    if (sleeps) {
+      emit({.op = Op::futex_wait, .location = location, .operand = {0, seen}});
+    }
+    assign(seen, {0});
+    emit({.op = Op::end_loop});
+  }
+
+  void retry(int location) {
+    const int old = new_register(50);
+    const int wrote = new_register(0);
+    const int fence_percent = one_of({0, 0, 50, 100});
+    const int style = below(3);
+    if (style == 0) {
+      access(Op::load, location, old);
+    }
+    emit({.op = Op::begin_loop});
+    if (style == 1) {
+      access(Op::load, location, old);
+    }
+    maybe_fence(fence_percent);
+    access(one_of({Op::strong_cas, Op::weak_cas}), location, wrote, {1, old}, old);
+    maybe_fence(fence_percent);
+    test(Op::break_if, wrote, true, {1});
+    emit({.op = Op::end_loop});
+  }
+
+  void lock(int location) {
+    const int old = new_register(0);
+    const int wrote = new_register(0);
+    const Op op = one_of({Op::exchange, Op::fetch_or, Op::strong_cas, Op::weak_cas});
+    const bool is_cas = op == Op::strong_cas || op == Op::weak_cas;
+    const bool sleeps = chance(25);
+    emit({.op = Op::begin_loop});
+    access(op, location, is_cas ? wrote : old, {1}, old);
+    test(Op::break_if, is_cas ? wrote : old, true, {is_cas ? 1 : 0});
+    if (sleeps) {
+      emit({.op = Op::futex_wait, .location = location, .operand = {1}});
+    } else if (chance(40)) {
+      emit({.op = Op::begin_loop});
+      access(Op::load, location, old);
+      test(Op::break_if, old, true, {0});
+      emit({.op = Op::end_loop});
+    }
+    assign(old, {0});
+    emit({.op = Op::end_loop});
+    touch_data();
+    access(Op::store, location, 0, {0});
+    if (sleeps && chance(85)) {
+      emit({.op = Op::futex_wake, .location = location});
+    }
+  }
+
+  void odd_loop(int location) {
+    const int first = new_register(40);
+    const int second = new_register(40);
+    const int wrote = new_register(10);
+    if (chance(40)) {
+      access(Op::load, location, first);
+    }
+    emit({.op = Op::begin_loop});
+    for (int left = 1 + below(3); left > 0; --left) {
+      const int target = one_of({first, second});
+      const int other = first + second - target;
+      const int touched = chance(85) ? location : 1 - location;
+      const Op op = one_of({Op::load, Op::load, Op::load, Op::strong_cas, Op::weak_cas, Op::fetch_or});
+      const bool is_cas = op == Op::strong_cas || op == Op::weak_cas;
+      maybe_fence(15);
+      const Operand operand = is_cas && chance(50) ? Operand{1, target} : Operand{below(3)};
+      access(op, touched, is_cas ? wrote : target, operand, target);
+      maybe_fence(15);
+      if (is_cas) {
+        test(Op::break_if, wrote, true, {1});
+      }
+      if (chance(is_cas ? 25 : 50) || (left == 1 && !is_cas)) {
+        const bool if_equal = chance(50);
+        test(Op::break_if, target, if_equal,
+             chance(25) ? Operand{0, other} : Operand{below(if_equal ? 3 : 1)});
+      }
+      if (chance(25)) {
+        assign(other, chance(50) ? Operand{0, target} : Operand{below(2)});
+      }
+      if (chance(5)) {
+        test(Op::assert_that, target, false, {2});
+      }
+    }
+    emit({.op = Op::end_loop});
+  }
+
+  Profile profile_;
+  std::mt19937 random_;
+  TinyProgram program_;
+  int seq_cst_percent_ = 0;
+  int registers_used_ = 0;
+  bool data_is_plain_ = false;
+};
+
+}  // namespace
+
+TinyProgram random_program(Profile profile, std::uint32_t seed) {
+  return Generator(profile, seed).generate();
+}
+
+}  // namespace pinproof::oracle

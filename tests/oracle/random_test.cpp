@@ -1,0 +1,144 @@
+// The explorer against the enumerator, and against itself with other reductions, on random programs.
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "tests/oracle/comparison.hpp"
+#include "tests/oracle/random_programs.hpp"
+
+namespace pinproof::oracle {
+namespace {
+
+using checker::Answer;
+using checker::MemoryModel;
+using checker::Verdict;
+
+// The first three are in the order of MemoryModel.
+enum ModelIndex : std::uint8_t { sc, rc11, cxx20, without_psc };
+
+const std::vector<Axioms> models = {{.is_sequential = true},
+                                    {},
+                                    {.long_release_sequences = false},
+                                    {.long_release_sequences = false, .orders_seq_cst = false}};
+
+// Some loops have no finite state space unless the right reductions are on.
+constexpr int states_with_loops = 600;
+constexpr int states_without_loops = 1'000'000;
+
+class RandomPrograms : public testing::Test {
+ protected:
+  void check(Profile profile, int count) {
+    for (const std::uint32_t seed : seeds(count)) {
+      const TinyProgram program = random_program(profile, seed);
+      SCOPED_TRACE(fmt::format("seed {}\n{}", seed, program.to_litmus()));
+      cli::Subject subject(program.to_litmus(), "random.litmus");
+      ++programs_;
+      const std::optional<std::vector<Behaviour>> behaviours = enumerate(program, models);
+      if (behaviours) {
+        classify(*behaviours);
+      }
+      for (const MemoryModel model : all_models) {
+        ASSERT_NO_THROW(check_under(model, program, subject, behaviours));
+      }
+      ASSERT_FALSE(HasFailure());
+    }
+    fmt::print("{} programs: {}\n", programs_, tally_);
+  }
+
+  double percent(const std::string& kind) { return 100.0 * tally_[kind] / programs_; }
+
+ private:
+  void classify(const std::vector<Behaviour>& behaviours) {
+    const Behaviour& behaviour = behaviours[cxx20];
+    ++tally_["enumerated"];
+    tally_["weak"] += !behaviour.races && behaviour.outcomes != behaviours[sc].outcomes ? 1 : 0;
+  }
+
+  void check_under(MemoryModel model, const TinyProgram& program, cli::Subject& subject,
+                   const std::optional<std::vector<Behaviour>>& behaviours) {
+    const bool has_loops = program.uses(Op::begin_loop);
+    std::optional<Answer> reference;
+    for (const Setting& setting : reduction_settings()) {
+      Answer answer = explore_within(has_loops ? states_with_loops : states_without_loops, subject.program(),
+                                     subject.question(model, setting.reductions));
+      reorder_outcomes(answer, subject, program.outcome_names());
+      const Verdict verdict = answer.fault.verdict;
+      if (has_loops && is_cut_short(answer)) {
+        ++tally_["searches cut short"];
+        continue;
+      }
+      ++tally_["searches"];
+      std::string wrong = reference ? objection(answer, *reference) : "";
+      if (behaviours) {
+        Behaviour expected = behaviours->at(static_cast<std::size_t>(model));
+        expected.hangs |= verdict == Verdict::hang && program.uses(Op::futex_wait);
+        wrong += objection(answer, expected, behaviours->at(sc));
+      }
+      ASSERT_EQ(wrong, "") << "under " << to_string(model) << " with " << setting.name;
+      if (!reference && model == MemoryModel::cxx20) {
+        ++tally_[std::string(to_string(verdict))];
+        if (behaviours) {
+          try_wrong_axioms(answer, program, *behaviours);
+        }
+      }
+      reference = reference.value_or(answer);
+    }
+  }
+
+  // The comparison must object when the enumerator follows other rules than the explorer does.
+  void try_wrong_axioms(const Answer& under_cxx20, const TinyProgram& program,
+                        const std::vector<Behaviour>& behaviours) {
+    const auto is_refuted = [&](ModelIndex model) {
+      return !program.uses(Op::futex_wait) &&
+             !objection(under_cxx20, behaviours[model], behaviours[sc]).empty();
+    };
+    tally_["need psc"] += is_refuted(without_psc) ? 1 : 0;
+    tally_["tell cxx20 from rc11"] += is_refuted(rc11) ? 1 : 0;
+  }
+
+  int programs_ = 0;
+  std::map<std::string, int> tally_;
+};
+
+TEST_F(RandomPrograms, MixedAccessesAgreeWithTheAxioms) {
+  check(Profile::mixed, 200);
+  EXPECT_GE(percent("enumerated"), 95);
+  EXPECT_GE(percent("race"), 8);
+  EXPECT_GE(percent("weak"), 4);
+}
+
+TEST_F(RandomPrograms, SeqCstRingsAgreeWithTheAxioms) {
+  check(Profile::seq_cst, 200);
+  EXPECT_GE(percent("enumerated"), 95);
+  EXPECT_GE(percent("weak"), 10);
+  EXPECT_GE(percent("need psc"), 10);
+}
+
+TEST_F(RandomPrograms, MessagePassingAgreesWithTheAxioms) {
+  check(Profile::messages, 200);
+  EXPECT_GE(percent("enumerated"), 95);
+  EXPECT_GE(percent("race"), 20);
+  EXPECT_GE(percent("pass"), 20);
+  EXPECT_GE(percent("tell cxx20 from rc11"), 1);
+}
+
+TEST_F(RandomPrograms, UsualLoopsAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::loops, 60);
+  EXPECT_GE(percent("enumerated"), 80);
+  EXPECT_GE(percent("pass"), 15);
+  EXPECT_GE(percent("hang"), 15);
+  EXPECT_GE(percent("race"), 10);
+  EXPECT_GE(percent("assertion"), 1);
+}
+
+TEST_F(RandomPrograms, OddLoopsAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::odd_loops, 60);
+  EXPECT_GE(percent("enumerated"), 70);
+  EXPECT_GE(percent("pass"), 15);
+  EXPECT_GE(percent("hang"), 15);
+  EXPECT_GE(percent("assertion"), 1);
+}
+
+}  // namespace
+}  // namespace pinproof::oracle
