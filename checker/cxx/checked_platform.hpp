@@ -1,7 +1,10 @@
 // The Platform under which C++ code is explored. It has the members of impl/native_platform.hpp, which
 // states their contracts, and turns every access into an action of the search.
+//
+// This header and those that it includes are installed, so they use relative paths and no other library.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <concepts>
 #include <functional>
@@ -9,7 +12,7 @@
 #include <string>
 #include <utility>
 
-#include "checker/cxx/run.hpp"
+#include "run.hpp"
 
 namespace pinproof::checker {
 
@@ -42,6 +45,8 @@ class SharedVariable {
                                   .bits = 8 * static_cast<unsigned>(std::min(sizeof(T), sizeof(Value)))});
     if constexpr (std::integral<T>) {
       describe_with([](T value) { return std::to_string(value); });
+    } else if constexpr (sizeof(T) > sizeof(Value)) {
+      run.memory().locations[location_].describe = [](Value id) { return "value #" + std::to_string(id); };
     }
   }
 

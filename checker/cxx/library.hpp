@@ -1,6 +1,7 @@
 // C++ code for the explorer to run: operations over shared variables of the CheckedPlatform.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,11 @@ class Library {
   virtual void check_thread_end(std::string_view private_state) = 0;
   // Checks the final state, which it may load. Fills in the values of the script's own locations.
   virtual void finish(std::span<const std::string_view> private_states, std::vector<Value>& observed) = 0;
+
+  // Called after each run. Undoes any change that the code made behind the Platform's back, and describes it.
+  virtual std::optional<std::string> undo_stray_change() { return std::nullopt; }
+  // Called when a thread is found to use a variable at `site`, before any result can mention the variable.
+  virtual void notice_use(LocationId /*location*/, const Site& /*site*/) {}
 
   SharedMemory memory;
 };

@@ -1,6 +1,7 @@
 #include "checker/cxx/library_program.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace pinproof::checker {
 namespace {
@@ -60,6 +61,27 @@ Resumed LibraryProgram::resume(LocalState state, Reply reply) {
 }
 
 Ending LibraryProgram::finish(std::span<const LocalState> threads, std::span<const Value> memory) {
+  Ending ending = run_to_ending(threads, memory);
+  if (!first_final_state_) {
+    first_final_state_ = {{threads.begin(), threads.end()}, {memory.begin(), memory.end()}, ending};
+  }
+  return ending;
+}
+
+void LibraryProgram::audit(Budget& budget) {
+  constexpr int final_runs = 256;
+  operations_.audit(budget);
+  for (int count = 0; first_final_state_ && count < final_runs; ++count) {
+    const auto& [threads, memory, recorded] = *first_final_state_;
+    const Ending ending = run_to_ending(threads, memory);
+    if (ending.outcome != recorded.outcome || ending.failure.has_value() != recorded.failure.has_value()) {
+      throw std::runtime_error("a final call is not deterministic: it did something else on the same values");
+    }
+    budget.check();
+  }
+}
+
+Ending LibraryProgram::run_to_ending(std::span<const LocalState> threads, std::span<const Value> memory) {
   std::vector<LocalState> script_states;
   std::vector<std::string_view> private_states;
   for (const LocalState thread : threads) {
@@ -69,7 +91,11 @@ Ending LibraryProgram::finish(std::span<const LocalState> threads, std::span<con
   }
   std::vector<Value> observed(script_.locations().size());
   Run run(library_.memory, memory);
-  if (!run.execute([&] { library_.finish(private_states, observed); })) {
+  run.execute([&] { library_.finish(private_states, observed); });
+  if (const std::optional<std::string> change = library_.undo_stray_change()) {
+    run.failure = {Failure::Kind::error, "", *change};
+  }
+  if (run.failure) {
     return {.failure = run.failure};
   }
   return script_.finish(script_states, observed);

@@ -34,11 +34,22 @@ class LibraryProgram : public Program {
   }
   [[nodiscard]] std::vector<std::string> path_names() const override { return operations_.path_names(); }
 
+  // For code that is not known to keep the Platform's rules: call this after a search, before believing it.
+  // Throws std::runtime_error if the code does not do again what the search saw it do.
+  void audit(Budget& budget);
+
  private:
   // A state of the script, whether its call is running, and then the OperationState or else the
   // PrivateStateId.
   using Parts = std::tuple<LocalState, bool, std::uint32_t>;
 
+  struct FinalState {
+    std::vector<LocalState> threads;
+    std::vector<Value> memory;
+    Ending ending;
+  };
+
+  Ending run_to_ending(std::span<const LocalState> threads, std::span<const Value> memory);
   std::optional<Failure> failure_at_end(LocalState script_state, PrivateStateId private_state);
 
   Program& script_;
@@ -46,6 +57,7 @@ class LibraryProgram : public Program {
   std::function<bool(LocalState)> is_idle_;
   OperationStates operations_;
   Interner<Parts> states_;
+  std::optional<FinalState> first_final_state_;
 };
 
 }  // namespace pinproof::checker

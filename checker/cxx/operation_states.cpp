@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "checker/automaton.hpp"
+
 namespace pinproof::checker {
 
 Resumed OperationStates::begin(CallId call, PrivateStateId private_state) {
@@ -23,70 +25,87 @@ Resumed OperationStates::resume(OperationState state, Reply reply) {
   return edges_[key] = extend({origin.call, origin.private_before, state, reply});
 }
 
-// Calls examine(run, result, private_state), with no result if the operation stopped.
-template <class Examine>
-auto OperationStates::rerun(const Origin& origin, Examine examine) {
-  replies_.clear();
+std::vector<OperationStates::Leg> OperationStates::route_to(const Origin& origin) const {
+  std::vector<Leg> route;
   for (const Origin* step = &origin; step->parent != none; step = &states_[step->parent].origin) {
-    replies_.push_back(step->reply);
+    route.push_back({step->parent, step->reply});
   }
-  std::ranges::reverse(replies_);
+  std::ranges::reverse(route);
+  return route;
+}
 
+OperationStates::Arrival OperationStates::run(const Origin& origin, const Run::Replies& replies) {
   const std::string& before = private_states[origin.private_before];
   private_buffer_.resize(before.size() / sizeof(std::max_align_t) + 1);
   const std::span private_state(reinterpret_cast<char*>(private_buffer_.data()), before.size());
   std::ranges::copy(before, private_state.begin());
 
   const Call call = script_.call(origin.call);
-  Run run(library_.memory, replies_, private_state, merging_);
+  Run run(library_.memory, replies, private_state, merging_);
   Value result = 0;
   const bool has_returned = run.execute([&] { result = library_.run(call, private_state); });
-  if (!run.has_used_every_reply()) {
-    throw std::runtime_error("the code is not deterministic: it took another path on the same values");
+  if (const std::optional<std::string> change = library_.undo_stray_change()) {
+    run.failure = {Failure::Kind::error, "", *change};
   }
-  return examine(run, has_returned ? std::optional(result) : std::nullopt, private_state);
+
+  Arrival arrival{
+      {origin, run.pending, run.site()}, to_bytes(origin.call), run.failure, run.context(), run.paths};
+  // What an operation read on the way no longer matters once it has ended.
+  if (run.failure) {
+    arrival.entry.action = {.kind = ActionKind::failed};
+    arrival.name += 'f' + to_bytes(run.failure->site.line) + run.failure->invariant + run.failure->message;
+    for (const Context::Frame& frame : arrival.context.frames) {
+      arrival.name += to_bytes(frame.line);
+    }
+  } else if (has_returned) {
+    arrival.entry.action = {.kind = ActionKind::result, .operand = result};
+    arrival.entry.private_after = private_states.id({private_state.begin(), private_state.end()});
+    arrival.name += 'r' + to_bytes(result) + to_bytes(arrival.entry.private_after);
+  } else {
+    arrival.name += 'p' + to_bytes(origin.private_before) + run.name;
+  }
+  return arrival;
+}
+
+OperationStates::Arrival OperationStates::follow(const Origin& origin, std::span<const Leg> route) {
+  std::size_t done = 0;
+  Arrival arrival = run(origin, [&](const Run&, const Action& action) -> std::optional<Reply> {
+    if (done == route.size() || action != states_[route[done].state].action) {
+      return std::nullopt;
+    }
+    return route[done++].reply;
+  });
+  if (done != route.size()) {
+    throw_departure(route.first(done), route[done].state);
+  }
+  return arrival;
 }
 
 Resumed OperationStates::extend(const Origin& origin) {
-  return rerun(origin, [&](Run& run, std::optional<Value> result, std::span<char> private_state) {
-    Entry entry{origin, run.pending};
-    std::string name = to_bytes(origin.call);
-    // What an operation read on the way no longer matters once it has ended.
-    if (result) {
-      entry.action = {.kind = ActionKind::result, .operand = *result};
-      entry.private_after = private_states.id({private_state.begin(), private_state.end()});
-      name += 'r' + to_bytes(*result) + to_bytes(entry.private_after);
-    } else if (run.failure) {
-      entry.action = {.kind = ActionKind::failed};
-      name += 'f' + to_bytes(run.failure->site.line) + run.failure->invariant + run.failure->message;
-      for (const Context::Frame& frame : run.context().frames) {
-        name += to_bytes(frame.line);
-      }
-    } else {
-      name += 'p' + to_bytes(origin.private_before) + run.name;
-    }
-    return Resumed{add(entry, std::move(name), run.failure), path_set(run.paths)};
-  });
-}
-
-OperationState OperationStates::add(const Entry& entry, std::string name,
-                                    const std::optional<Failure>& failure) {
-  const auto [state, is_new] = names_.insert(std::move(name));
-  if (is_new) {
-    states_.push_back(entry);
-    if (failure) {
-      failures_[state] = *failure;
-    }
-  } else if (states_[state].action != entry.action) {
-    throw std::runtime_error(
-        "the code is not deterministic, or a call() or retry() mark hides a variable that it changes");
+  const std::vector<Leg> route = route_to(origin);
+  Arrival arrival = follow(origin, route);
+  const auto [state, is_new] = names_.insert(arrival.name);
+  if (!is_new) {
+    confirm(arrival, route, state);
+    return {state, path_set(arrival.paths)};
   }
-  return state;
+  Entry& entry = states_.emplace_back(arrival.entry);
+  if (has_location(entry.action.kind)) {
+    library_.notice_use(entry.action.location, arrival.context.site);
+  }
+  if (!arrival.failure && entry.action.kind != ActionKind::result) {
+    arrival.failure = find_endless_loop(entry, route);
+    entry.is_cut_off = arrival.failure.has_value();
+  }
+  if (arrival.failure) {
+    failures_[state] = *arrival.failure;
+  }
+  return {state, path_set(arrival.paths)};
 }
 
 Context OperationStates::context(OperationState state) {
-  return rerun(states_[state].origin,
-               [](Run& run, std::optional<Value>, std::span<char>) { return run.context(); });
+  const Origin& origin = states_[state].origin;
+  return follow(origin, route_to(origin)).context;
 }
 
 PathSet OperationStates::path_set(const std::vector<const char*>& paths) {

@@ -7,8 +7,10 @@
 #include <deque>
 #include <optional>
 
+#include "checker/budget.hpp"
 #include "checker/cxx/library.hpp"
 #include "checker/cxx/run.hpp"
+#include "checker/interner.hpp"
 
 namespace pinproof::checker {
 
@@ -26,12 +28,18 @@ class OperationStates {
   Resumed resume(OperationState state, Reply reply);
 
   // An operation that has returned has a `result` action.
-  [[nodiscard]] const Action& action(OperationState state) const { return states_[state].action; }
+  [[nodiscard]] Action action(OperationState state) const {
+    return states_[state].is_cut_off ? Action{.kind = ActionKind::failed} : states_[state].action;
+  }
   [[nodiscard]] PrivateStateId private_state_after(OperationState state) const {
     return states_[state].private_after;
   }
   [[nodiscard]] Failure failure(OperationState state) const { return failures_.at(state); }
   Context context(OperationState state);
+
+  // Runs the code again along every known step and on from there, by many routes. Throws std::runtime_error
+  // if it ever departs from the record: then it is not deterministic, or a mark hides live state.
+  void audit(Budget& budget);
 
   [[nodiscard]] const std::vector<std::string>& path_names() const { return path_names_; }
 
@@ -51,13 +59,37 @@ class OperationStates {
   struct Entry {
     Origin origin;
     Action action;
+    std::source_location site;
     PrivateStateId private_after = 0;
+    bool is_cut_off = false;  // it is in a loop that would make new states for ever
   };
 
-  template <class Examine>
-  auto rerun(const Origin& origin, Examine examine);
+  // A state, and the reply that its action gets.
+  struct Leg {
+    OperationState state;
+    Reply reply;
+  };
+
+  // Where a run ended.
+  struct Arrival {
+    Entry entry;
+    std::string name;
+    std::optional<Failure> failure;
+    Context context;
+    std::vector<const char*> paths;
+  };
+
+  using Exits = std::vector<std::vector<std::pair<Reply, OperationState>>>;
+
+  [[nodiscard]] std::vector<Leg> route_to(const Origin& origin) const;
+  Arrival run(const Origin& origin, const Run::Replies& replies);
+  Arrival follow(const Origin& origin, std::span<const Leg> route);
   Resumed extend(const Origin& origin);
-  OperationState add(const Entry& entry, std::string name, const std::optional<Failure>& failure);
+  std::optional<Failure> find_endless_loop(const Entry& entry, std::span<const Leg> route);
+  bool repeats_for_ever(const Origin& origin, std::span<const Leg> route, std::size_t first);
+  std::size_t audit_walk(const Origin& origin, OperationState state, const Exits& exits, std::uint64_t seed);
+  void confirm(const Arrival& arrival, std::span<const Leg> route, OperationState state) const;
+  [[noreturn]] void throw_departure(std::span<const Leg> route, OperationState state) const;
   PathSet path_set(const std::vector<const char*>& paths);
 
   Library& library_;
@@ -69,7 +101,6 @@ class OperationStates {
   absl::flat_hash_map<OperationState, Failure> failures_;
   absl::flat_hash_map<std::pair<CallId, PrivateStateId>, Resumed> beginnings_;
   absl::flat_hash_map<std::tuple<OperationState, bool, Value>, Resumed> edges_;
-  std::vector<Reply> replies_;
   std::vector<std::max_align_t> private_buffer_;
 };
 

@@ -3,30 +3,48 @@
 #include <stdexcept>
 #include <utility>
 
+#include "checker/automaton.hpp"
+
 namespace pinproof::checker {
 namespace {
 
 thread_local Run* innermost_run = nullptr;
 
-Site to_site(const std::source_location& site) {
-  return {site.file_name(), static_cast<int>(site.line()), static_cast<int>(site.column())};
+Value combine(Update update, Value old, Value operand) {
+  switch (update) {
+    case Update::add:
+      return old + operand;
+    case Update::subtract:
+      return old - operand;
+    case Update::bit_and:
+      return old & operand;
+    case Update::bit_or:
+      return old | operand;
+    case Update::bit_xor:
+      return old ^ operand;
+    default:
+      return operand;
+  }
 }
 
 }  // namespace
+
+Site to_site(const std::source_location& site) {
+  return {site.file_name(), static_cast<int>(site.line()), static_cast<int>(site.column())};
+}
 
 Run::Run(SharedMemory& memory)
     : memory_(memory), mode_(Mode::set_up), outer_(std::exchange(innermost_run, this)) {}
 
 Run::Run(SharedMemory& memory, std::span<const Value> values) : Run(memory) {
   mode_ = Mode::inspect;
-  final_values_ = values;
+  final_values_.assign(values.begin(), values.end());
 }
 
-Run::Run(SharedMemory& memory, std::span<const Reply> replies, std::span<const char> private_state,
-         Merging merging)
+Run::Run(SharedMemory& memory, Replies replies, std::span<const char> private_state, Merging merging)
     : Run(memory) {
   mode_ = Mode::replay;
-  replies_ = replies;
+  replies_ = std::move(replies);
   private_state_ = private_state;
   merging_ = merging;
 }
@@ -44,7 +62,7 @@ Run& Run::current() {
 
 // An exception would run destructors, and those of scoped pins and locks make further accesses. So a run
 // is abandoned where it stands, and whatever it had allocated is lost.
-bool Run::execute(absl::FunctionRef<void()> code) {
+bool Run::execute(const std::function<void()>& code) {
   std::jmp_buf escape;
   escape_ = &escape;
   if (setjmp(escape) == 0) {
@@ -85,33 +103,47 @@ LocationId Run::add_location(Location location) {
 }
 
 Reply Run::perform(const Action& action, const std::source_location& site) {
-  if (mode_ != Mode::replay) {
-    if (action.kind == ActionKind::load) {
-      return {mode_ == Mode::set_up ? memory_.locations[action.location].initial
-                                    : final_values_[action.location]};
-    }
-    if (action.kind != ActionKind::store || mode_ != Mode::set_up) {
-      fail(Failure::Kind::error, "", "set-up may only load and store, and a final check may only load", site);
-    }
-    memory_.locations[action.location].initial = action.operand;
-    return {};
+  site_ = site;
+  if (has_location(action.kind) && action.location >= memory_.locations.size()) {
+    fail(Failure::Kind::error, "", "this is not a shared variable: is an index out of range?", site);
   }
-  if (has_used_every_reply()) {
+  rounds_since_access_ = 0;
+  if (mode_ != Mode::replay) {
+    return perform_alone(action);
+  }
+  const std::optional<Reply> reply = replies_ ? replies_(*this, action) : std::nullopt;
+  if (!reply) {
     pending = action;
-    site_ = site;
     stop();
   }
-  const Reply reply = replies_[replies_used_++];
-  rounds_since_access_ = 0;
-  name += static_cast<char>(reply.wrote ? Tag::swapped : Tag::reply);
-  name.append(reinterpret_cast<const char*>(&reply.value), sizeof reply.value);
+  paths.clear();
+  name += static_cast<char>(reply->wrote ? Tag::swapped : Tag::reply);
+  name.append(reinterpret_cast<const char*>(&reply->value), sizeof reply->value);
+  return *reply;
+}
+
+Reply Run::perform_alone(const Action& action) {
+  constexpr std::size_t most_accesses = 1'000'000;
+  if (++accesses_alone_ > most_accesses) {
+    fail(Failure::Kind::limit, "", "code that runs before or after the threads made a million accesses",
+         site_);
+  }
+  if (!has_location(action.kind)) {
+    return {};
+  }
+  Location& location = memory_.locations[action.location];
+  Value& value = mode_ == Mode::set_up ? location.initial : final_values_[action.location];
+  const Reply reply{value, action.kind == ActionKind::compare_exchange && value == action.expected};
+  if (action.kind == ActionKind::store || reply.wrote) {
+    value = action.operand;
+  } else if (action.kind == ActionKind::update) {
+    value = combine(action.update, value, action.operand) & (~Value{0} >> (64 - location.bits));
+  }
   return reply;
 }
 
 void Run::reach(const char* path) {
-  if (has_used_every_reply()) {
-    paths.push_back(path);
-  }
+  paths.push_back(path);
 }
 
 void Run::rename(std::size_t mark, Tag tag, std::string_view value) {

@@ -4,14 +4,13 @@
 // from the start: each access gets the reply that it got before, and the first new one ends the run.
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
 #include <csetjmp>
+#include <functional>
 #include <optional>
 #include <source_location>
 #include <span>
 
-#include "checker/cxx/shared_memory.hpp"
+#include "shared_memory.hpp"
 
 namespace pinproof::checker {
 
@@ -23,15 +22,19 @@ struct Merging {
   unsigned first_merged_round = 0;
 };
 
+Site to_site(const std::source_location& site);
+
 class Run {
  public:
-  // Sets up shared variables: stores give their initial values.
+  // Gives the reply to each access in turn, or nothing to stop the run there.
+  using Replies = std::function<std::optional<Reply>(const Run&, const Action&)>;
+
+  // Sets up shared variables, running alone: what it writes becomes their initial values.
   explicit Run(SharedMemory& memory);
-  // Looks at a final state: loads read `values`.
+  // Runs alone from a final state, on a copy of `values`.
   Run(SharedMemory& memory, std::span<const Value> values);
   // Runs an operation through `replies`. `private_state` is all that its backend keeps between operations.
-  Run(SharedMemory& memory, std::span<const Reply> replies, std::span<const char> private_state,
-      Merging merging);
+  Run(SharedMemory& memory, Replies replies, std::span<const char> private_state, Merging merging);
 
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
@@ -41,7 +44,7 @@ class Run {
   static Run& current();
 
   // Returns false if the code stopped, at `pending` or with `failure`.
-  bool execute(absl::FunctionRef<void()> code);
+  bool execute(const std::function<void()>& code);
 
   LocationId add_location(Location location);
   Reply perform(const Action& action, const std::source_location& site);
@@ -58,7 +61,8 @@ class Run {
   void leave_loop(std::size_t mark, std::string_view carried);
 
   [[nodiscard]] SharedMemory& memory() const { return memory_; }
-  [[nodiscard]] bool has_used_every_reply() const { return replies_used_ == replies_.size(); }
+  // Of the latest access or failure.
+  [[nodiscard]] const std::source_location& site() const { return site_; }
   [[nodiscard]] Context context() const;
 
   // All that the code's future depends on, besides its operation's starting point.
@@ -72,13 +76,14 @@ class Run {
   enum class Tag : char { reply, swapped, returned, round, left_loop };
 
   [[noreturn]] void stop();
+  Reply perform_alone(const Action& action);
   void rename(std::size_t mark, Tag tag, std::string_view value);
 
   SharedMemory& memory_;
   Mode mode_;
-  std::span<const Value> final_values_;
-  std::span<const Reply> replies_;
-  std::size_t replies_used_ = 0;
+  std::vector<Value> final_values_;
+  Replies replies_;
+  std::size_t accesses_alone_ = 0;
   std::size_t rounds_since_access_ = 0;
   std::span<const char> private_state_;
   Merging merging_;

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstring>
+#include <map>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
-#include "checker/interner.hpp"
-#include "checker/program.hpp"
+#include "../program.hpp"
 
 namespace pinproof::checker {
 
@@ -33,7 +34,11 @@ class SharedMemory {
   template <ByteComparable T>
   Value encode(const T& value) {
     if constexpr (sizeof(T) > sizeof(Value)) {
-      return wide_values_.id(to_bytes(value));
+      const auto [entry, is_new] = wide_ids_.try_emplace(to_bytes(value), wide_values_.size());
+      if (is_new) {
+        wide_values_.push_back(entry->first);
+      }
+      return entry->second;
     } else {
       Value bits = 0;
       std::memcpy(&bits, &value, sizeof value);
@@ -44,7 +49,7 @@ class SharedMemory {
   template <ByteComparable T>
   [[nodiscard]] T decode(Value bits) const {
     if constexpr (sizeof(T) > sizeof(Value)) {
-      return from_bytes<T>(wide_values_[bits]);
+      return from_bytes<T>(wide_values_.at(bits));
     } else {
       return from_bytes<T>({reinterpret_cast<const char*>(&bits), sizeof(T)});
     }
@@ -53,7 +58,8 @@ class SharedMemory {
   std::vector<Location> locations;
 
  private:
-  Interner<std::string> wide_values_;
+  std::map<std::string, Value> wide_ids_;
+  std::vector<std::string> wide_values_;
 };
 
 }  // namespace pinproof::checker
