@@ -66,7 +66,7 @@ Test compile(std::string_view text, const std::string& file, const VocabularyFor
     refuse_shared_memory(unit);
   }
 
-  const SharedMemory memory(unit);
+  const SharedMemory memory(unit, BitNames(written));
   Module module{.file = file,
                 .entries = std::vector<std::uint32_t>(unit.threads.size()),
                 .operations = std::move(vocabulary.operations)};

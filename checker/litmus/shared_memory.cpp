@@ -11,21 +11,23 @@ namespace {
 
 using Enumerators = std::shared_ptr<const std::vector<std::pair<std::string, Value>>>;
 
-std::function<std::string(Value)> describer(Scalar scalar, Enumerators enumerators) {
-  return [scalar, enumerators = std::move(enumerators)](Value value) {
+std::function<std::string(Value)> describer(Scalar scalar, Enumerators enumerators,
+                                            std::shared_ptr<const BitNames> bit_names) {
+  return [scalar, enumerators = std::move(enumerators), bit_names = std::move(bit_names)](Value value) {
     value = truncate(value, scalar);
     for (const auto& [name, named_value] : *enumerators) {
       if (named_value == value) {
         return name;
       }
     }
-    return to_decimal(value, scalar);
+    const std::string decimal = to_decimal(value, scalar);
+    return decimal.starts_with('-') ? decimal : bit_names->spell(value).value_or(decimal);
   };
 }
 
 }  // namespace
 
-SharedMemory::SharedMemory(const Unit& unit) {
+SharedMemory::SharedMemory(const Unit& unit, BitNames bit_names) {
   for (const Variable& variable : unit.shared_variables) {
     const Object object = add_object(variable.name, variable.type, variable.position, true);
     for (const Variable::Initializer& initializer : variable.initializers) {
@@ -51,13 +53,14 @@ SharedMemory::SharedMemory(const Unit& unit) {
     initialize(find_location(initial.name, initial.position), initial.value, initial.position);
   }
 
+  const auto shared_bit_names = std::make_shared<const BitNames>(std::move(bit_names));
   std::map<const Type*, Enumerators> copies;  // the locations outlive the types
   for (std::size_t i = 0; i < locations_.size(); ++i) {
     Enumerators& enumerators = copies[types_[i]];
     if (enumerators == nullptr) {
       enumerators = std::make_shared<Enumerators::element_type>(types_[i]->enumerators);
     }
-    locations_[i].describe = describer(types_[i]->scalar, enumerators);
+    locations_[i].describe = describer(types_[i]->scalar, enumerators, shared_bit_names);
   }
 }
 

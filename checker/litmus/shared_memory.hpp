@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "checker/litmus/bit_names.hpp"
 #include "checker/litmus/syntax.hpp"
 
 namespace pinproof::litmus {
@@ -16,7 +17,7 @@ class SharedMemory {
     bool is_declared = false;  // with a type, and so a variable that any function may name
   };
 
-  explicit SharedMemory(const Unit& unit);
+  SharedMemory(const Unit& unit, BitNames bit_names);
 
   [[nodiscard]] const Object* find_object(std::string_view name) const;
   [[nodiscard]] std::vector<std::string> declared_names() const;
@@ -24,7 +25,6 @@ class SharedMemory {
   [[nodiscard]] checker::LocationId find_location(const std::string& name, Position position) const;
   [[nodiscard]] bool has_location(std::string_view name) const { return ids_.contains(name); }
   [[nodiscard]] const Type& type_of(checker::LocationId location) const { return *types_[location]; }
-  // None is observed yet.
   [[nodiscard]] const std::vector<checker::Location>& locations() const { return locations_; }
 
  private:
