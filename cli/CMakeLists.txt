@@ -8,6 +8,7 @@ add_executable(
   pinproof
   agreement.cpp
   check_file.cpp
+  graph_file.cpp
   inputs.cpp
   junit_format.cpp
   main.cpp

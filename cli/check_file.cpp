@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "checker/trace/graph.hpp"
 #include "cli/agreement.hpp"
 #include "cli/subject.hpp"
 
@@ -130,6 +131,15 @@ checker::Answer replay_once(Subject& subject, const checker::Token& token, check
   return answer;
 }
 
+std::string graph_of(Subject& subject, const checker::Answer& answer, const Input& input) {
+  const litmus::Preamble& preamble = subject.scenario().test.preamble;
+  const checker::MemoryModel model = answer.counterexample->token.model;
+  const std::string title =
+      fmt::format("{}: {} under {}", preamble.name, to_string(answer.fault.verdict), to_string(model));
+  return to_dot(subject.program(), answer.counterexample->execution, answer.fault, model,
+                {title, preamble.description, answer.message}, input.name);
+}
+
 // Runs `work` on the result, and turns what it throws into a verdict.
 Json guarded(const Input& input, checker::MemoryModel model, const std::function<void(Json&)>& work) {
   Json result = bare_result(input.name, model, Verdict::error, "");
@@ -172,6 +182,9 @@ Json check_file(const Input& input, const CheckOptions& options,
                                        ? replay_once(subject, *options.token, budget)
                                        : search_every_way(subject, input, text, options, budget, result);
     add_answer(result, answer, subject.scenario(), input, options);
+    if (options.draws_graph && answer.counterexample) {
+      result["graph"] = graph_of(subject, answer, input);
+    }
   });
   checked["seconds"] = std::round(budget.seconds_used() * 1e4) / 1e4;
   return checked;

@@ -18,6 +18,8 @@ struct CheckOptions {
   checker::Limits limits;
   // With one, only that execution is judged.
   std::optional<checker::Token> token;
+  // Adds the counterexample in DOT to the result, as `graph`.
+  bool draws_graph = false;
   std::string program_name = "pinproof";  // for the command that replays a counterexample
 };
 

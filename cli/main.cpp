@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "cli/graph_file.hpp"
 #include "cli/junit_format.hpp"
 #include "cli/options.hpp"
 #include "cli/process.hpp"
@@ -30,10 +31,20 @@ std::vector<Input> shard_of(const std::vector<Input>& inputs, const Options& opt
   return shard;
 }
 
+// Takes the graph out of a result, whose other fields are for printing. Empty if it has none.
+std::string take_graph(Json& result) {
+  std::string graph = result.value("graph", "");
+  result.erase("graph");
+  return graph;
+}
+
 int check(const Options& options) {
   const std::vector<Input> inputs = find_inputs(options.arguments);
   if (options.command == Command::replay && inputs.size() != 1) {
     throw UsageError("replay needs one file, not a folder or a protocol");
+  }
+  if (options.check.draws_graph) {
+    check_graph_request(options.graph_file, inputs);
   }
   ProgressLine progress;
   const auto on_result = [&](const Json& result) {
@@ -45,16 +56,22 @@ int check(const Options& options) {
       print(result_text(result, options.lists_outcomes || inputs.size() == 1));
     }
   };
-  const std::vector<Json> results =
-      check_in_workers(shard_of(inputs, options), options.check, options.jobs,
-                       {on_result, [&](const Progress& now) { progress.show(now); }});
+  std::vector<Json> results = check_in_workers(shard_of(inputs, options), options.check, options.jobs,
+                                               {on_result, [&](const Progress& now) { progress.show(now); }});
   progress.clear();
+  const std::string graph = results.empty() ? "" : take_graph(results.front());
   if (options.format == Format::json) {
     print(dump({{"version", json_version}, {"results", results}}, 1) + "\n");
   } else if (options.format == Format::junit) {
     print(junit_text(results));
   } else if (options.command == Command::check) {
     print(summary_text(results));
+  }
+  if (!graph.empty()) {
+    write_graph(options.graph_file, graph);
+  } else if (options.check.draws_graph) {
+    fmt::print(stderr, "pinproof: there is no counterexample to draw, so '{}' was not written\n",
+               printable(options.graph_file));
   }
   return exit_status(results);
 }

@@ -76,6 +76,7 @@ po::options_description describe_options(Command command) {
                           "switch one of the search's reductions off; may be repeated");
   }
   if (command != Command::list) {
+    add("graph", "FILE", "draw one scenario's counterexample, as SVG if FILE ends in .svg, else as DOT");
     add("timeout", "SECONDS", "for each scenario (default: none)");
     add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
   }
@@ -121,6 +122,13 @@ void read_values(Options& options, const po::variables_map& values) {
   given("timeout", [&](const auto& text) { limits.seconds = positive("timeout", text, 1e9); });
   given("max-memory", [&](const auto& text) {
     limits.megabytes = positive<std::size_t>("max-memory", text, 1'000'000'000);
+  });
+  given("graph", [&](const auto& text) {
+    if (text.empty()) {
+      throw UsageError("--graph needs a file name");
+    }
+    options.graph_file = text;
+    options.check.draws_graph = true;
   });
   for (const std::string& name : list("no-reduction")) {
     switch_off(options.check.reductions, name);

@@ -27,6 +27,7 @@ struct Options {
   std::size_t shard = 1;
   std::size_t shards = 1;
   bool lists_outcomes = false;
+  std::string graph_file;
 };
 
 // `words` is all of argv. Throws UsageError.
