@@ -29,9 +29,10 @@ find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(part checker/litmus checker specs scenario litmus model cli)
+foreach(part checker/litmus checker specs scenario litmus model cli api)
   add_subdirectory(${part})
 endforeach()
+include(cmake/Install.cmake)
 
 if(PINPROOF_BUILD_TESTS)
   enable_testing()
