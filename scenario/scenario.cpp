@@ -130,7 +130,7 @@ void read_headers(Scenario& scenario) {
 }
 
 std::string infer_protocol(const Scenario& scenario, const std::string& file) {
-  const std::string folder = std::filesystem::path(file).parent_path().filename();
+  std::string folder = std::filesystem::path(file).parent_path().filename();
   const std::vector<std::uint32_t> used = scenario.test.script->operations_used();
   std::string_view highest;
   std::size_t first_operation = 0;

@@ -83,9 +83,9 @@ void expect_counted(const Counters& shared, int backends) {
 TEST(Native, ThreadsLoseNoUpdateAndNoWakeUp) {
   const auto shared = std::make_unique<Counters>();
   {
-    std::vector<std::jthread> threads;
-    for (BackendId id = 0; id < 6; ++id) {
-      threads.emplace_back([&, id] { count_up(*shared, id); });
+    std::array<std::jthread, 6> threads;
+    for (BackendId id = 0; id < threads.size(); ++id) {
+      threads.at(id) = std::jthread([&, id] { count_up(*shared, id); });
     }
   }
   expect_counted(*shared, 6);
