@@ -11,12 +11,14 @@ class Generator {
   Generator(Profile profile, std::uint32_t seed) : profile_(profile), random_(seed) {}
 
   TinyProgram generate() {
-    seq_cst_percent_ = profile_ == Profile::seq_cst ? one_of({50, 75, 90}) : one_of({0, 15, 40});
+    const bool is_ring = profile_ == Profile::seq_cst || profile_ == Profile::looping_rings;
+    seq_cst_percent_ = is_ring ? one_of({50, 75, 90}) : one_of({0, 15, 40});
     switch (profile_) {
       case Profile::mixed:
         write_mixed();
         break;
       case Profile::seq_cst:
+      case Profile::looping_rings:
         write_ring();
         break;
       case Profile::messages:
@@ -168,6 +170,19 @@ class Generator {
     }
   }
 
+  void ring_access(int location, bool writes) {
+    const bool loops = profile_ == Profile::looping_rings && chance(30);
+    if (loops && writes) {
+      retry(location);
+    } else if (loops) {
+      spin(location, false);
+    } else if (writes) {
+      write(location, 10);
+    } else {
+      read(location, 10);
+    }
+  }
+
   // Each thread ends on the location where the next begins, as in store buffering and IRIW.
   void write_ring() {
     const int threads = one_of({2, 3, 3, 3, 4});
@@ -179,11 +194,7 @@ class Generator {
       begin_thread();
       for (int left = one_of({1, 2, 2, 2, threads == 4 ? 2 : 3}); left > 0; --left) {
         const bool writes = must_write || chance(50);
-        if (writes) {
-          write(location, 10);
-        } else {
-          read(location, 10);
-        }
+        ring_access(location, writes);
         must_write = left == 1 && !writes;
         if (left > 1) {
           maybe_fence(fence_percent);

@@ -8,11 +8,12 @@
 namespace pinproof::oracle {
 
 enum class Profile : std::uint8_t {
-  mixed,      // every access, order and branch, with plain accesses to atomic locations
-  seq_cst,    // rings of threads with seq_cst accesses and fences, which only psc orders
-  messages,   // plain data handed on through flags, fences and release sequences
-  loops,      // spins, retry loops, locks and futexes, as people write them
-  odd_loops,  // loops of arbitrary accesses and exits, which only look like those
+  mixed,          // every access, order and branch, with plain accesses to atomic locations
+  seq_cst,        // rings of threads with seq_cst accesses and fences, which only psc orders
+  looping_rings,  // the same, with spins for some loads and retry loops for some stores
+  messages,       // plain data handed on through flags, fences and release sequences
+  loops,          // spins, retry loops, locks and futexes, as people write them
+  odd_loops,      // loops of arbitrary accesses and exits, which only look like those
 };
 
 TinyProgram random_program(Profile profile, std::uint32_t seed);

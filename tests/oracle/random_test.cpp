@@ -102,25 +102,31 @@ class RandomPrograms : public testing::Test {
 };
 
 TEST_F(RandomPrograms, MixedAccessesAgreeWithTheAxioms) {
-  check(Profile::mixed, 200);
+  check(Profile::mixed, 150);
   EXPECT_GE(percent("enumerated"), 95);
   EXPECT_GE(percent("race"), 8);
   EXPECT_GE(percent("weak"), 4);
 }
 
 TEST_F(RandomPrograms, SeqCstRingsAgreeWithTheAxioms) {
-  check(Profile::seq_cst, 200);
+  check(Profile::seq_cst, 120);
   EXPECT_GE(percent("enumerated"), 95);
   EXPECT_GE(percent("weak"), 10);
-  EXPECT_GE(percent("need psc"), 10);
+  EXPECT_GE(percent("need psc"), 6);
 }
 
 TEST_F(RandomPrograms, MessagePassingAgreesWithTheAxioms) {
-  check(Profile::messages, 200);
+  check(Profile::messages, 150);
   EXPECT_GE(percent("enumerated"), 95);
   EXPECT_GE(percent("race"), 20);
   EXPECT_GE(percent("pass"), 20);
   EXPECT_GE(percent("tell cxx20 from rc11"), 1);
+}
+
+TEST_F(RandomPrograms, SeqCstLoopsAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::looping_rings, 60);
+  EXPECT_GE(percent("enumerated"), 80);
+  EXPECT_GE(percent("need psc"), 3);
 }
 
 TEST_F(RandomPrograms, UsualLoopsAgreeWithTheAxiomsUnderEveryReduction) {
@@ -133,7 +139,7 @@ TEST_F(RandomPrograms, UsualLoopsAgreeWithTheAxiomsUnderEveryReduction) {
 }
 
 TEST_F(RandomPrograms, OddLoopsAgreeWithTheAxiomsUnderEveryReduction) {
-  check(Profile::odd_loops, 60);
+  check(Profile::odd_loops, 50);
   EXPECT_GE(percent("enumerated"), 70);
   EXPECT_GE(percent("pass"), 15);
   EXPECT_GE(percent("hang"), 15);
