@@ -1,4 +1,4 @@
-// Programs written to tempt one reduction each. Their verdicts must hold with any reductions on.
+// Programs written to tempt one reduction or rule each. Their verdicts must hold with any reductions on.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -168,6 +168,34 @@ TEST(EagerSteps, DoNotInventAnExpectedFaultBehindARace) {
       P0 () { while (!load(x, relaxed)) { data = 1; data = 0; } }
       P1 () { while (!data); store(x, 1, relaxed); })"},
                {Verdict::race});
+}
+
+// Random rings are seldom long enough for these three.
+TEST(SeqCstOrder, PassesThroughSynchronisationOnAnotherLocation) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, seq_cst); store(y, 1, release); }
+      P1 () { while (!load(y, acquire)); int r = load(z, seq_cst); }
+      P2 () { store(z, 1, seq_cst); int r = load(x, seq_cst); }
+      forall (1:r = 1 || 2:r = 1))"},
+               {Verdict::pass});
+}
+
+TEST(SeqCstOrder, StopsAtSynchronisationOnTheSameLocation) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, seq_cst); store(y, 1, release); }
+      P1 () { int r = swap(y, 2, seq_cst); }
+      P2 () { store(y, 3, seq_cst); int r = load(x, seq_cst); }
+      exists (1:r = 1 && y = 3 && 2:r = 0))"},
+               {Verdict::pass});
+}
+
+TEST(SeqCstOrder, JoinsFencesThroughAThirdThreadsStore) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); }
+      P1 () { while (!load(x, relaxed)); fence(seq_cst); int r = load(y, relaxed); }
+      P2 () { store(y, 1, relaxed); fence(seq_cst); int r = load(x, relaxed); }
+      forall (1:r = 1 || 2:r = 1))"},
+               {Verdict::pass});
 }
 
 TEST(Paths, ExcludeASpinThatSeqCstForbids) {

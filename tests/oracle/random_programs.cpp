@@ -269,7 +269,7 @@ class Generator {
       if (chance(threads == 2 ? 70 : 45)) {
         touch_data();
       }
-      if (registers_used_ > 0 && chance(10)) {
+      if (registers_used_ > 0 && chance(20)) {
         test(Op::assert_that, (registers_used_ - 1) % register_count, false, {below(3)});
       }
     }
@@ -313,16 +313,26 @@ class Generator {
   void spin(int location, bool sleeps) {
     const int seen = new_register(50);
     const bool if_equal = chance(30);
+    const Operand awaited{if_equal ? 1 + below(2) : 0};
+    // A first try has an order of its own.
+    const bool tries_first = chance(35);
+    if (tries_first) {
+      access(Op::load, location, seen);
+      test(Op::begin_if, seen, !if_equal, awaited);
+    }
     emit({.op = Op::begin_loop});
     maybe_fence(10);
     access(Op::load, location, seen);
     maybe_fence(10);
-    test(Op::break_if, seen, if_equal, {if_equal ? 1 + below(2) : 0});
+    test(Op::break_if, seen, if_equal, awaited);
     if (sleeps) {
       emit({.op = Op::futex_wait, .location = location, .operand = {0, seen}});
     }
     assign(seen, {0});
     emit({.op = Op::end_loop});
+    if (tries_first) {
+      emit({.op = Op::end_if});
+    }
   }
 
   void retry(int location) {
@@ -380,30 +390,32 @@ class Generator {
     emit({.op = Op::begin_loop});
     for (int left = 1 + below(3); left > 0; --left) {
       const int target = one_of({first, second});
-      const int other = first + second - target;
-      const int touched = chance(85) ? location : 1 - location;
-      const Op op = one_of({Op::load, Op::load, Op::load, Op::strong_cas, Op::weak_cas, Op::fetch_or});
-      const bool is_cas = op == Op::strong_cas || op == Op::weak_cas;
-      maybe_fence(15);
-      const Operand operand = is_cas && chance(50) ? Operand{1, target} : Operand{below(3)};
-      access(op, touched, is_cas ? wrote : target, operand, target);
-      maybe_fence(15);
-      if (is_cas) {
-        test(Op::break_if, wrote, true, {1});
-      }
-      if (chance(is_cas ? 25 : 50) || (left == 1 && !is_cas)) {
-        const bool if_equal = chance(50);
-        test(Op::break_if, target, if_equal,
-             chance(25) ? Operand{0, other} : Operand{below(if_equal ? 3 : 1)});
-      }
-      if (chance(25)) {
-        assign(other, chance(50) ? Operand{0, target} : Operand{below(2)});
-      }
-      if (chance(5)) {
-        test(Op::assert_that, target, false, {2});
-      }
+      odd_access(location, target, first + second - target, wrote, left == 1);
     }
     emit({.op = Op::end_loop});
+  }
+
+  void odd_access(int location, int target, int other, int wrote, bool is_last) {
+    const int touched = chance(85) ? location : 1 - location;
+    const Op op = one_of({Op::load, Op::load, Op::load, Op::strong_cas, Op::weak_cas, Op::fetch_or});
+    const bool is_cas = op == Op::strong_cas || op == Op::weak_cas;
+    maybe_fence(15);
+    const Operand operand = is_cas && chance(50) ? Operand{1, target} : Operand{below(3)};
+    access(op, touched, is_cas ? wrote : target, operand, target);
+    maybe_fence(15);
+    if (is_cas) {
+      test(Op::break_if, wrote, true, {1});
+    }
+    if (chance(is_cas ? 25 : 50) || (is_last && !is_cas)) {
+      const bool if_equal = chance(50);
+      test(Op::break_if, target, if_equal, chance(25) ? Operand{0, other} : Operand{below(if_equal ? 3 : 1)});
+    }
+    if (chance(25)) {
+      assign(other, chance(50) ? Operand{0, target} : Operand{below(2)});
+    }
+    if (chance(5)) {
+      test(Op::assert_that, target, false, {2});
+    }
   }
 
   Profile profile_;
