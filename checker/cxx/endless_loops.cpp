@@ -51,6 +51,7 @@ std::optional<Failure> OperationStates::find_endless_loop(const Entry& entry, st
 
 // Follows `route`, then gives its replies from `first` on over and over.
 bool OperationStates::repeats_for_ever(const Origin& origin, std::span<const Leg> route, std::size_t first) {
+  const std::size_t enough = route.size() + most_accesses_in_a_call;
   std::size_t accesses = 0;
   std::size_t next = 0;
   std::size_t name_size = 0;
@@ -65,12 +66,12 @@ bool OperationStates::repeats_for_ever(const Origin& origin, std::span<const Leg
     const auto& [state, reply] = route[next++];
     const bool is_on_course =
         is_same_access(action, running.site(), states_[state].action, states_[state].site);
-    if (!is_on_course || !can_get(action, reply) || ++accesses == most_accesses_in_a_call) {
+    if (!is_on_course || !can_get(action, reply) || ++accesses == enough) {
       return std::nullopt;
     }
     return reply;
   });
-  return accesses == most_accesses_in_a_call;
+  return accesses == enough;
 }
 
 }  // namespace pinproof::checker

@@ -113,7 +113,7 @@ TEST_F(Misuse, ASpinWithoutRetry) {
   EXPECT_THAT(check_against_a_store([](Word& shared) {
                 Platform::retry(0, [&](int& rounds) { return ++rounds > 0 && shared.word.load() == 1; });
               }),
-              asks_for_retry);
+              EndsAs(Verdict::incomplete, "carry no count of its rounds"));
 }
 
 TEST_F(Misuse, ALoopThatMustEndNeedsNoRetry) {
