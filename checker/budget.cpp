@@ -32,9 +32,9 @@ void Budget::check() {
   if (limits_.seconds && seconds_used() > *limits_.seconds) {
     throw LimitReached(fmt::format("reached the time limit of {:g} s", *limits_.seconds));
   }
-  // A table that doubles holds both copies for a moment, so stop while there is room for that.
+  // Tables double, several at once, and hold both copies for a moment. Stop while there is room for that.
   const std::size_t resident = resident_bytes(getpid());
-  reserve(resident > resident_at_start_ ? (resident - resident_at_start_) / 2 : 0);
+  reserve(resident > resident_at_start_ ? resident - resident_at_start_ : 0);
   if (on_progress) {
     on_progress(states_);
   }

@@ -53,6 +53,9 @@ class Explorer {
     }
     settle_linearizability();
     decide();
+    if (answer_.fault.verdict == Verdict::pass && !answer_.outcomes) {
+      throw std::logic_error("a search ended early with no fault and no limit");
+    }
     const std::vector<std::string> names = program_.path_names();
     for (std::size_t path = 0; path < names.size(); ++path) {
       if (((result_.paths >> path) & 1U) != 0) {
@@ -95,6 +98,7 @@ class Explorer {
 
   [[nodiscard]] std::vector<Fault> ranked_faults() const {
     std::vector<Fault> faults;
+    faults.reserve(result_.faults.size());
     for (const auto& [fault, steps] : result_.faults) {
       faults.push_back(fault);
     }

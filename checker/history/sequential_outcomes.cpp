@@ -9,9 +9,9 @@ std::set<Outcome> sequential_outcomes(Program& script, const Specification& spec
   Automaton automaton(script, budget);
   SpecAutomaton spec(specification, automaton);
   Interner<std::pair<SpecState, std::vector<LocalState>>> states;
-  std::vector<LocalState> starts;
+  std::vector<LocalState> starts(script.thread_count());
   for (ThreadId thread = 0; thread < script.thread_count(); ++thread) {
-    starts.push_back(script.start(thread).state);
+    starts[thread] = script.start(thread).state;
   }
   states.insert({0, starts});
 

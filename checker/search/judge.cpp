@@ -43,6 +43,7 @@ void Judge::judge_ending(const State& state, Judgement& judgement) {
   std::vector<LocalState> locals;
   std::ranges::transform(state.threads, std::back_inserter(locals), &State::Thread::local);
   std::vector<Value> memory;
+  memory.reserve(state.layout().slot_of.size());
   for (LocationId location = 0; location < state.layout().slot_of.size(); ++location) {
     memory.push_back(knowledge_.value(location, state.latest(location)));
   }

@@ -1,5 +1,7 @@
 #include "checker/search/search.hpp"
 
+#include <fmt/core.h>
+
 #include "checker/search/history_screen.hpp"
 #include "checker/search/state_graph.hpp"
 #include "checker/search/stepper.hpp"
@@ -105,7 +107,21 @@ class Pass {
     }
   }
 
+  // A step costs time in proportion to the square of a list's length, so a list that grows for ever would
+  // take days to reach the memory limit.
+  void limit_history(const State& state) const {
+    constexpr std::size_t most_messages = 512;
+    for (Slot slot = 0; state.extra_before.back() >= most_messages && slot < layout_.slots(); ++slot) {
+      if (state.message_count(slot) > most_messages) {
+        throw LimitReached(
+            fmt::format("reached the limit of {} stores to {} that a thread may still read", most_messages,
+                        knowledge_.automaton().program().locations()[layout_.location_of[slot]].name));
+      }
+    }
+  }
+
   StateId add(const State& state) {
+    limit_history(state);
     const auto [id, is_new] = store_.insert(state);
     if (is_new) {
       budget_.count_state();

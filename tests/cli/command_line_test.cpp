@@ -135,6 +135,15 @@ TEST_F(CommandLine, LimitsGiveIncomplete) {
   EXPECT_EQ(check(endless, "--max-memory 20").at("message"), "reached the memory limit of 20 MB");
 }
 
+TEST_F(CommandLine, AHistoryThatGrowsForEverGivesIncomplete) {
+  const Json result = check(
+      "C watched\n{}\nP0 (atomic_int* x) { for (;;) atomic_fetch_add_explicit(x, 1, memory_order_relaxed); "
+      "}\n"
+      "P1 (atomic_int* x) { atomic_load_explicit(x, memory_order_relaxed); }");
+  EXPECT_EQ(result.at("verdict"), "incomplete");
+  EXPECT_EQ(result.at("message"), "reached the limit of 512 stores to x that a thread may still read");
+}
+
 TEST_F(CommandLine, AModelThatCannotFinishIsNoPass) {
   const std::string body = " { pin(0); unpin(0); pin(0); unpin(0); }\n";
   const Json result = check("PG slow\nModel=full\n{}\nP0" + body + "P1" + body + "P2" + body, "--timeout 2");
