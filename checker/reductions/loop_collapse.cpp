@@ -145,6 +145,10 @@ bool LoopCollapse::agrees_with_head(LocalState state, Value value, const Move& f
   if (!run || !has_same_result(*run, from_head)) {
     return false;
   }
+  // The wait alone could sleep on a message that seq_cst order forbids the run's load to read.
+  if (run->kind == Move::Kind::sleep && layout_.has_reaches()) {
+    return false;
+  }
   const bool ends_loop = run->kind == Move::Kind::read || run->kind == Move::Kind::update;
   const bool loses_precedence = layout_.has_clocks() && from_head.order != run->order;
   if (ends_loop && (loses_precedence || !is_no_stronger(from_head.order, run->order))) {
