@@ -74,7 +74,7 @@ litmus::Parameter parameter_for(specs::Argument argument, const Settings& settin
     case specs::Argument::event:
       return {"event", 0, max_events - 1};
     case specs::Argument::backend:
-      return {"backend", 0, max_backends - 1};
+      return {.noun = "backend", .is_thread = true};
     case specs::Argument::leaf:
       return {"leaf", 0, settings.leaves - 1};
     case specs::Argument::tid:

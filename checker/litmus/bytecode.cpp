@@ -6,7 +6,7 @@ namespace pinproof::litmus {
 
 std::optional<std::string> argument_error(const Signature& operation, std::size_t index,
                                           std::int64_t argument) {
-  const auto& [noun, min, max] = operation.parameters[index];
+  const auto& [noun, min, max, is_thread] = operation.parameters[index];
   if (min <= argument && argument <= max) {
     return std::nullopt;
   }

@@ -33,6 +33,14 @@ void refuse_shared_memory(const Unit& unit) {
   }
 }
 
+void limit_thread_parameters(Vocabulary& vocabulary, std::size_t threads) {
+  for (Signature& operation : vocabulary.operations) {
+    for (Parameter& parameter : operation.parameters) {
+      parameter.max = parameter.is_thread ? static_cast<std::int64_t>(threads) - 1 : parameter.max;
+    }
+  }
+}
+
 }  // namespace
 
 Test compile(std::string_view text, const std::string& file, const VocabularyFor& vocabulary_for) {
@@ -64,6 +72,7 @@ Test compile(std::string_view text, const std::string& file, const VocabularyFor
     Parser(initial_block, unit).parse_initial_block();
   } else {
     refuse_shared_memory(unit);
+    limit_thread_parameters(vocabulary, unit.threads.size());
   }
 
   const SharedMemory memory(unit, BitNames(written));

@@ -72,6 +72,7 @@ struct Parameter {
   std::string noun;  // for errors: "buffer 3 does not exist"
   std::int64_t min = 0;
   std::int64_t max = 0;
+  bool is_thread = false;  // `max` is then the file's last thread
 };
 
 enum class ResultType : std::uint8_t { none, int32, uint64 };

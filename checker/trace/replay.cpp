@@ -97,6 +97,7 @@ class Replayer {
     execution_.ending = judgement.ending;
     if (options_.looks_for_hang && hangs(knowledge_, state_)) {
       add_faults(judge_.hang_faults(state_));
+      add_blocked_calls();
     }
     for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
       if (!is_finished(automaton_, state_.threads[thread])) {
@@ -118,6 +119,15 @@ class Replayer {
     return execution_.events.emplace_back(Event{.thread = thread,
                                                 .action = automaton_.action(local),
                                                 .context = automaton_.program().context(thread, local)});
+  }
+
+  // A call that blocks at its first access has taken no step, but a hang must show it.
+  void add_blocked_calls() {
+    for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
+      if (automaton_.action(state_.threads[thread].local).kind == ActionKind::call) {
+        add_event(thread, state_.threads[thread].local);
+      }
+    }
   }
 
   // Works from the state before the step.

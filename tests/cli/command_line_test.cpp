@@ -65,6 +65,7 @@ TEST_F(CommandLine, BadFilesGetAPositionAndTheOthersStillRun) {
       {"{ bufers = 1; }\nP0 {}", "2:3: error: unknown setting 'bufers'; did you mean 'buffers'?"},
       {"{ buffers = 2; }\nP0 { pin(2); }", "3:10: error: buffer 2 does not exist"},
       {"{}\nP0 { for (int b = 0; b < 2; b++) pin(b); }", "3:34: error: buffer 1 does not exist"},
+      {"{}\nP0 { set_latch(1); }", "3:16: error: backend 1 does not exist"},
       {"{ buffers = 9; }\nP0 {}", "2:13: error: 'buffers' must be a number from 1 to 4, not '9'"},
       {"{ usage = 1; usage = 2; }\nP0 {}", "2:14: error: 'usage' is set twice"},
       {"{ rows = {live, daed}; }\nP0 {}",

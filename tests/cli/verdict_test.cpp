@@ -174,6 +174,12 @@ wrong-no-wakeup: hang. P1 waits in lock_for_cleanup(0) for a wake-up that nobody
 )"));
 }
 
+TEST_F(Counterexamples, ListACallThatBlocksAtItsFirstAccess) {
+  const Json result = check(pg("", "{}\nP0 { lock_header(0); idle(); }\nP1 { pin(0); unpin(0); }"));
+  EXPECT_THAT(result.at("counterexample").at("text").get<std::string>(),
+              HasSubstr("  P0               P1\n  lock_header(0)   pin(0) ...\n"));
+}
+
 TEST_F(Counterexamples, MarkAStaleLoadWithTheStoreThatItRead) {
   const Json counterexample = check(R"(C message-passing
 {}
