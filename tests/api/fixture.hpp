@@ -18,7 +18,7 @@ class ApiTest : public testing::Test {
   ApiTest() { std::filesystem::current_path(PINPROOF_SOURCE_DIR); }
 };
 
-MATCHER_P2(EndsAs, verdict, words, "") {
+MATCHER_P2(ends_as, verdict, words, "") {
   return arg.verdict == verdict && arg.report.find(words) != std::string::npos;
 }
 

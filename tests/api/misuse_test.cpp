@@ -23,7 +23,7 @@ Result check_against_a_store(Body body) {
 }
 
 auto is_nondeterministic() {
-  return EndsAs(Verdict::error, "not deterministic");
+  return ends_as(Verdict::error, "not deterministic");
 }
 
 TEST_F(Misuse, ARareRandomChoice) {
@@ -55,9 +55,9 @@ struct OrdinaryMember {
 };
 
 TEST_F(Misuse, AnOrdinaryMember) {
-  EXPECT_THAT(check_two_runs<OrdinaryMember>(), EndsAs(Verdict::error, "ordinary member"));
+  EXPECT_THAT(check_two_runs<OrdinaryMember>(), ends_as(Verdict::error, "ordinary member"));
   EXPECT_THAT(Scenario<OrdinaryMember>().thread().finally(PINPROOF_CALL(run)).check(),
-              EndsAs(Verdict::error, "ordinary member"));
+              ends_as(Verdict::error, "ordinary member"));
 }
 
 struct RandomStart {
@@ -92,14 +92,14 @@ struct ThrowsWhenBuilt : AlwaysTrue {
 
 TEST_F(Misuse, AnException) {
   EXPECT_THAT(check_against_a_store([](Word& shared) { return shared.word.load() == 1 && Thrower::run(); }),
-              EndsAs(Verdict::error, "threw an exception: no luck"));
-  EXPECT_THAT(check_two_runs<ThrowsWhenBuilt>(), EndsAs(Verdict::error, "constructor failed"));
+              ends_as(Verdict::error, "threw an exception: no luck"));
+  EXPECT_THAT(check_two_runs<ThrowsWhenBuilt>(), ends_as(Verdict::error, "constructor failed"));
   EXPECT_THAT((Scenario<AlwaysTrue, Thrower>().thread(PINPROOF_CALL(run)).check()),
-              EndsAs(Verdict::error, "the specification threw an exception in run(): no luck"));
+              ends_as(Verdict::error, "the specification threw an exception in run(): no luck"));
 }
 
 TEST_F(Misuse, ASpinWithoutRetry) {
-  const auto asks_for_retry = EndsAs(Verdict::incomplete, "Platform::retry");
+  const auto asks_for_retry = ends_as(Verdict::incomplete, "Platform::retry");
   EXPECT_THAT(check_against_a_store([](Word& shared) {
                 while (shared.word.load() == 0) {
                 }
@@ -113,7 +113,7 @@ TEST_F(Misuse, ASpinWithoutRetry) {
   EXPECT_THAT(check_against_a_store([](Word& shared) {
                 Platform::retry(0, [&](int& rounds) { return ++rounds > 0 && shared.word.load() == 1; });
               }),
-              EndsAs(Verdict::incomplete, "carry no count of its rounds"));
+              ends_as(Verdict::incomplete, "carry no count of its rounds"));
 }
 
 TEST_F(Misuse, ALoopThatMustEndNeedsNoRetry) {
@@ -131,7 +131,7 @@ TEST_F(Misuse, ARoundThatKeepsItsOwnCount) {
                 Platform::retry([&] { return shared.word.load() == 1 || ++rounds == 1000; });
                 Platform::require(rounds < 1000, "patience", "gave up");
               }),
-              EndsAs(Verdict::error, "Platform::retry"));
+              ends_as(Verdict::error, "Platform::retry"));
 }
 
 TEST_F(Misuse, ARoundThatLeavesAFlagForMuchLater) {
@@ -146,7 +146,7 @@ TEST_F(Misuse, ARoundThatLeavesAFlagForMuchLater) {
                 shared.word.store(3);
                 return has_waited;
               }),
-              EndsAs(Verdict::error, "Platform::retry"));
+              ends_as(Verdict::error, "Platform::retry"));
 }
 
 TEST_F(Misuse, WhatACallOrALastRoundLeavesBehindIsKept) {

@@ -43,7 +43,7 @@ TEST_F(Verdicts, APassHasEveryOutcome) {
   const Result result = scenario.check({.reaches = {"retry"}});
   EXPECT_TRUE(result);
   EXPECT_EQ(result.outcomes, (std::set<Outcome>{{"0", "1", "3"}, {"2", "0", "3"}}));
-  EXPECT_THAT(scenario.check({.reaches = {"nowhere"}}), EndsAs(Verdict::condition, "nowhere"));
+  EXPECT_THAT(scenario.check({.reaches = {"nowhere"}}), ends_as(Verdict::condition, "nowhere"));
 }
 
 Result check_lost_update() {
@@ -54,7 +54,7 @@ Result check_lost_update() {
 
 TEST_F(Verdicts, FinalCallsMustAgreeWithTheSpecification) {
   const Result result = check_lost_update();
-  EXPECT_THAT(result, EndsAs(Verdict::not_linearizable, "Finally get() = 1"));
+  EXPECT_THAT(result, ends_as(Verdict::not_linearizable, "Finally get() = 1"));
   EXPECT_FALSE(result.outcomes);
 }
 
@@ -129,7 +129,7 @@ struct Racy {
 
 TEST_F(Verdicts, ARaceCitesTheLineAndTheName) {
   const std::string place = "tests/api/verdict_test.cpp:" + std::to_string(Racy::line);
-  EXPECT_THAT(check_two_runs<Racy>(), EndsAs(Verdict::race, place + ": P1: write slots[1]: 1"));
+  EXPECT_THAT(check_two_runs<Racy>(), ends_as(Verdict::race, place + ": P1: write slots[1]: 1"));
 }
 
 TEST_F(Verdicts, WithoutTheSourceAVariableIsCitedByItsFirstUse) {
@@ -155,14 +155,14 @@ struct Mailbox {
 TEST_F(Verdicts, TheMemoryModelDecides) {
   Scenario<Mailbox> scenario;
   scenario.thread(PINPROOF_CALL(send)).thread(PINPROOF_CALL(receive));
-  EXPECT_THAT(scenario.check(), EndsAs(Verdict::assertion, "(needs weak memory): delivery is broken"));
-  EXPECT_THAT(scenario.check({.memory_model = MemoryModel::rc11}), EndsAs(Verdict::assertion, "under rc11"));
+  EXPECT_THAT(scenario.check(), ends_as(Verdict::assertion, "(needs weak memory): delivery is broken"));
+  EXPECT_THAT(scenario.check({.memory_model = MemoryModel::rc11}), ends_as(Verdict::assertion, "under rc11"));
   EXPECT_TRUE(scenario.check({.memory_model = MemoryModel::sc}));
 }
 
 TEST_F(Verdicts, WaitingForNobodyIsAHang) {
   EXPECT_THAT(Scenario<Mailbox>().thread(PINPROOF_CALL(receive)).check(),
-              EndsAs(Verdict::hang, "spin on flag: 0"));
+              ends_as(Verdict::hang, "spin on flag: 0"));
 }
 
 TEST_F(Verdicts, ALimitIsNoPass) {
@@ -172,12 +172,12 @@ TEST_F(Verdicts, ALimitIsNoPass) {
   }
   const Result result = scenario.check({.timeout_seconds = 0.05});
   EXPECT_FALSE(result);
-  EXPECT_THAT(result, EndsAs(Verdict::incomplete, "time limit"));
-  EXPECT_THAT(scenario.check({.max_memory_mb = 1}), EndsAs(Verdict::incomplete, "memory limit"));
+  EXPECT_THAT(result, ends_as(Verdict::incomplete, "time limit"));
+  EXPECT_THAT(scenario.check({.max_memory_mb = 1}), ends_as(Verdict::incomplete, "memory limit"));
 }
 
 TEST_F(Verdicts, NoThreadsIsNoPass) {
-  EXPECT_THAT(Scenario<Counter>().check(), EndsAs(Verdict::error, "threads"));
+  EXPECT_THAT(Scenario<Counter>().check(), ends_as(Verdict::error, "threads"));
 }
 
 }  // namespace

@@ -210,12 +210,12 @@ TEST_F(Counterexamples, AReplayNeverClaimsAPass) {
 
 // Users keep tokens in reviews. These were printed by version 0.1.0.
 TEST_F(Counterexamples, StoredTokensStillReplay) {
-  for (const std::string arguments :
-       {"litmus/vacuum/wrong-no-wakeup.litmus v1.cxx20.0x2.1x11.0x5",
-        "litmus/killitems/wrong-no-lsn-recheck.litmus v1.cxx20.0x24.1x84.0x7",
-        "litmus/lsn/wrong-unlocked-halves.litmus v1.cxx20.1x4.0x12.1x2",
-        "litmus/header-lock/wrong-relaxed-unlock.litmus v1.cxx20.0x4.1x2",
-        "'" PINPROOF_SOURCE_DIR "/tests/cli/pitfalls/load-five-stores-stale.litmus' v1.cxx20.0x6.1.1s5"}) {
+  write("stale.litmus", read_file(PINPROOF_SOURCE_DIR "/tests/cli/pitfalls/load-five-stores-stale.litmus"));
+  for (const std::string arguments : {"litmus/vacuum/wrong-no-wakeup.litmus v1.cxx20.0x2.1x11.0x5",
+                                      "litmus/killitems/wrong-no-lsn-recheck.litmus v1.cxx20.0x24.1x84.0x7",
+                                      "litmus/lsn/wrong-unlocked-halves.litmus v1.cxx20.1x4.0x12.1x2",
+                                      "litmus/header-lock/wrong-relaxed-unlock.litmus v1.cxx20.0x4.1x2",
+                                      "stale.litmus v1.cxx20.0x6.1.1s5"}) {
     EXPECT_EQ(shell("pinproof replay " + arguments).status, 0) << arguments;
   }
 }
