@@ -19,12 +19,6 @@ fs::path program_folder() {
   return fs::read_symlink("/proc/self/exe").parent_path();
 }
 
-// The folder that holds litmus/, in a build tree or an installation.
-fs::path data_folder() {
-  const fs::path in_build_tree = program_folder() / "share/pinproof";
-  return fs::exists(in_build_tree) ? in_build_tree : program_folder() / "../share/pinproof";
-}
-
 void add_folder(std::vector<Input>& inputs, const fs::path& folder, const fs::path& name) {
   std::vector<Input> found;
   try {
@@ -62,6 +56,20 @@ void add_argument(std::vector<Input>& inputs, const std::string& argument,
 }
 
 }  // namespace
+
+fs::path data_folder() {
+  for (const char* path : {"share/pinproof", "../share/pinproof"}) {
+    if (fs::exists(program_folder() / path)) {
+      return program_folder() / path;
+    }
+  }
+  return program_folder() / "../../share/pinproof";
+}
+
+fs::path find_pinproof() {
+  const fs::path beside = program_folder() / "pinproof";
+  return fs::exists(beside) ? beside : program_folder() / "../../bin/pinproof";
+}
 
 std::vector<Input> find_inputs(const std::vector<std::string>& arguments) {
   std::vector<std::string> protocols;

@@ -13,6 +13,12 @@ struct Input {
   std::string problem;  // why there is nothing to read, if that is already known
 };
 
+// The folder that holds litmus/, in a build tree or an installation.
+std::filesystem::path data_folder();
+
+// The `pinproof` command, as one of its helper programs finds it.
+std::filesystem::path find_pinproof();
+
 // No arguments give the built-in suite.
 std::vector<Input> find_inputs(const std::vector<std::string>& arguments);
 

@@ -1,13 +1,13 @@
 // The `pinproof` command. Results go to standard output; progress and errors go to standard error.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdio>
 
+#include "cli/command_line.hpp"
+#include "cli/delegate.hpp"
 #include "cli/graph_file.hpp"
 #include "cli/junit_format.hpp"
 #include "cli/options.hpp"
-#include "cli/process.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/text_format.hpp"
 #include "cli/workers.hpp"
@@ -16,12 +16,6 @@ namespace pinproof::cli {
 namespace {
 
 constexpr int json_version = 1;
-constexpr int error_status = 2;
-
-// Throws if the output is lost, so that a full disk is not taken for success.
-void print(std::string_view text) {
-  write_all(STDOUT_FILENO, text);
-}
 
 std::vector<Input> shard_of(const std::vector<Input>& inputs, const Options& options) {
   std::vector<Input> shard;
@@ -110,12 +104,8 @@ int run(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace pinproof::cli;
-  try {
-    return run(parse_options({argv, argv + argc}));
-  } catch (const UsageError& error) {
-    std::fprintf(stderr, "pinproof: %s\nTry 'pinproof --help'.\n", printable(error.what()).c_str());
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "pinproof: %s\n", printable(error.what()).c_str());
-  }
-  return error_status;
+  return run_main(argc, argv, [](const std::vector<std::string>& words) {
+    delegate(words);
+    return run(parse_options(words));
+  });
 }

@@ -1,19 +1,19 @@
 #include "cli/options.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <boost/program_options.hpp>
 #include <charconv>
 #include <cmath>
 #include <sstream>
 
-#include "scenario/choices.hpp"
+#include "cli/command_line.hpp"
+#include "cli/delegate.hpp"
 
 namespace pinproof::cli {
-namespace {
-
 namespace po = boost::program_options;
+
+namespace {
 
 constexpr std::string_view overview =
     R"(pinproof checks PostgreSQL's buffer-manager and B-tree protocols, and your own, on every schedule.
@@ -22,6 +22,12 @@ Usage:
   pinproof check [FILE|FOLDER|PROTOCOL]...   give each scenario a verdict; with no argument, the built-in suite
   pinproof list [FILE|FOLDER|PROTOCOL]...    show scenarios without checking them
   pinproof replay FILE TOKEN                 run a counterexample again
+  pinproof stress                            run impl/ on real threads, under ThreadSanitizer
+  pinproof compare A B                       does variant B behave as A does, and what does it save?
+  pinproof prove                             check the proofs for any number of backends
+  pinproof audit [FILE|FOLDER|PROTOCOL]...   find what each memory order and fence is needed for
+  pinproof postgres code|server              check PostgreSQL's own functions, or a live server
+  pinproof report -o FILE.html               write the evidence as one page
   pinproof --help | --version
 
 `pinproof COMMAND --help` lists a command's options.
@@ -32,32 +38,6 @@ unexpected verdict, and 3 if the only unexpected ones are `incomplete`.
 
 constexpr std::array<std::string_view, 3> command_names = {"check", "list", "replay"};
 constexpr std::array<std::string_view, 3> format_names = {"text", "json", "junit"};
-constexpr std::size_t most_jobs = 512;
-
-template <class Names>
-std::size_t choose(std::string_view noun, const std::string& word, const Names& names) {
-  try {
-    return scenario::choose(noun, word, names, {});
-  } catch (const litmus::InputError& error) {
-    throw UsageError(error.what());
-  }
-}
-
-template <class Number>
-Number positive(std::string_view option, std::string_view text, Number most) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || !(number > 0 && number <= most)) {
-    throw UsageError(fmt::format("--{} needs a number above 0 and at most {}, not '{}'", option, most, text));
-  }
-  return number;
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min<std::size_t>(CPU_COUNT(&cores), most_jobs)
-                                                         : 1;
-}
 
 po::options_description describe_options(Command command) {
   constexpr unsigned line_width = 110;
@@ -150,35 +130,11 @@ void read_token(Options& options) {
   options.arguments.pop_back();
 }
 
-po::variables_map parse_words(const std::vector<std::string>& words, const po::options_description& visible) {
-  po::options_description all;
-  all.add(visible).add_options()("argument", po::value<std::vector<std::string>>());
-  po::variables_map values;
-  try {
-    // A prefix that works today would break when a later option shares it.
-    po::store(po::command_line_parser(words)
-                  .options(all)
-                  .positional(po::positional_options_description().add("argument", -1))
-                  .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
-                  .run(),
-              values);
-  } catch (const po::unknown_option& error) {
-    std::vector<std::string> names;
-    for (const auto& option : visible.options()) {
-      names.push_back("--" + option->long_name());
-    }
-    throw UsageError(error.what() + litmus::did_you_mean(error.get_option_name(), names));
-  } catch (const po::error& error) {
-    throw UsageError(error.what());
-  }
-  return values;
-}
-
 }  // namespace
 
 Options parse_options(const std::vector<std::string>& words) {
   if (words.size() < 2) {
-    throw UsageError("a command is needed: check, list or replay");
+    throw UsageError("a command is needed, such as check, list or replay");
   }
   if (words[1] == "--help" || words[1] == "-h" || words[1] == "help") {
     return {.text_to_print = std::string(overview)};
@@ -186,7 +142,10 @@ Options parse_options(const std::vector<std::string>& words) {
   if (words[1] == "--version") {
     return {.text_to_print = "pinproof " PINPROOF_VERSION "\n"};
   }
-  Options options{.command = static_cast<Command>(choose("command", words[1], command_names)),
+  std::vector<std::string_view> commands(command_names.begin(), command_names.end());
+  // These never get here, but a misspelt one should be recognised.
+  commands.insert(commands.end(), delegated_commands.begin(), delegated_commands.end());
+  Options options{.command = static_cast<Command>(choose("command", words[1], commands)),
                   .jobs = usable_cores()};
   options.check.program_name = words[0];
   const po::options_description visible = describe_options(options.command);

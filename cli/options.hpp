@@ -1,18 +1,13 @@
 // The command line.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "cli/check_file.hpp"
+#include "cli/usage_error.hpp"
 
 namespace pinproof::cli {
-
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 enum class Command : std::uint8_t { check, list, replay, print };
 enum class Format : std::uint8_t { text, json, junit };

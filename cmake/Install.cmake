@@ -1,5 +1,5 @@
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
+
 
 # The command finds its helper and its suite by these paths from its own, so they are not configurable.
 install(TARGETS pinproof DESTINATION bin)

@@ -1,0 +1,61 @@
+#include "cli/command_line.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <boost/program_options.hpp>
+#include <cstdio>
+
+#include "cli/process.hpp"
+#include "cli/text_format.hpp"
+
+namespace pinproof::cli {
+
+namespace po = boost::program_options;
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min<std::size_t>(CPU_COUNT(&cores), most_jobs)
+                                                         : 1;
+}
+
+po::variables_map parse_words(const std::vector<std::string>& words, const po::options_description& visible) {
+  po::options_description all;
+  all.add(visible).add_options()("argument", po::value<std::vector<std::string>>());
+  po::variables_map values;
+  try {
+    // A prefix that works today would break when a later option shares it.
+    po::store(po::command_line_parser(words)
+                  .options(all)
+                  .positional(po::positional_options_description().add("argument", -1))
+                  .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
+                  .run(),
+              values);
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> names;
+    for (const auto& option : visible.options()) {
+      names.push_back("--" + option->long_name());
+    }
+    throw UsageError(error.what() + litmus::did_you_mean(error.get_option_name(), names));
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
+  return values;
+}
+
+void print(std::string_view text) {
+  write_all(STDOUT_FILENO, text);
+}
+
+int run_main(int argc, char** argv, const std::function<int(const std::vector<std::string>&)>& command) {
+  try {
+    return command({argv, argv + argc});
+  } catch (const UsageError& error) {
+    std::fprintf(stderr, "pinproof: %s\nTry 'pinproof --help'.\n", printable(error.what()).c_str());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "pinproof: %s\n", printable(error.what()).c_str());
+  }
+  return error_status;
+}
+
+}  // namespace pinproof::cli
