@@ -1,0 +1,1 @@
+pinproof_add_test(claims_test SOURCES claims_test.cpp LIBRARIES pinproof_claims)
