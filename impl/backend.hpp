@@ -7,6 +7,7 @@
 //   Lsn  redo_pointer()          where recovery would start
 //   Lsn  log_change(BufferId)    appends a record, and returns an LSN above every earlier one
 //   Lsn  log_image(BufferId)     likewise, for a copy of the whole page
+//   int  flush(Lsn)              only for a paging pool: makes the log durable that far; 0 or an errno
 #pragma once
 
 #include <array>
@@ -84,6 +85,8 @@ struct Backend {
   BufferPool<Config>& pool;
   typename Config::Log& log;
   State& state;
+  // For a paging pool, {store} or {store, &ring}.
+  [[no_unique_address]] StoreAccess<Config> access{};
 };
 
 }  // namespace pinproof::impl

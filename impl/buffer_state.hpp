@@ -34,6 +34,8 @@ struct BufferState {
     return {usage() < limit ? bits + one_use : bits};
   }
   [[nodiscard]] constexpr BufferState aged() const { return {bits - one_use}; }
+  // With no tag, page or usage, but the same pins and lock.
+  [[nodiscard]] constexpr BufferState emptied() const { return {bits & (refcount_mask | locked)}; }
 
   std::uint32_t bits = 0;
 };

@@ -11,7 +11,11 @@
 
 namespace pinproof::impl {
 
-enum class CleanupAttempt : std::uint32_t { granted, must_wait, has_other_waiter };
+enum class CleanupAttempt : std::uint32_t { granted, must_wait, has_other_waiter, cancelled };
+
+struct NeverCancelled {
+  constexpr bool operator()() const { return false; }
+};
 
 // Under the exclusive lock. One hold of the header lock both counts the pins and raises the flag, so an
 // unpin either is counted or sees the flag.
@@ -45,14 +49,23 @@ void stop_waiting_for_pins(const Backend<Config>& backend, BufferId buffer) {
   });
 }
 
-// Needs exactly one private pin. Returns false, with no lock, if another backend is already waiting:
-// each would wait for the other's pin.
-template <class Config>
-[[nodiscard]] bool lock_for_cleanup(const Backend<Config>& backend, BufferId buffer) {
+// Needs exactly one private pin. Unless the lock is granted, the backend is left with no lock and no waiter
+// flag. It does not wait beside another waiter, since each would wait for the other's pin.
+//
+// To cancel a wait, make is_cancelled() true and then set the backend's latch in this pool. The latch orders
+// the two, so a relaxed flag will do.
+template <class Config, class Cancelled>
+[[nodiscard]] CleanupAttempt wait_for_cleanup_lock(const Backend<Config>& backend, BufferId buffer,
+                                                   Cancelled is_cancelled) {
   using Platform = typename Config::Platform;
   Platform::require(backend.holding(buffer).pins == 1, "pin-count-fits",
                     "a backend waits for a cleanup lock while it pins the buffer twice");
-  const CleanupAttempt last = Platform::retry(CleanupAttempt::must_wait, [&](CleanupAttempt& attempt) {
+  return Platform::retry(CleanupAttempt::must_wait, [&](CleanupAttempt& attempt) {
+    if (is_cancelled()) {
+      Platform::reached("cleanup-cancelled");
+      attempt = CleanupAttempt::cancelled;
+      return true;
+    }
     lock_content(backend, buffer, LockMode::exclusive);
     attempt = count_pins_or_register(backend, buffer);
     if (attempt == CleanupAttempt::granted) {
@@ -68,7 +81,12 @@ template <class Config>
     stop_waiting_for_pins(backend, buffer);
     return false;
   });
-  return last == CleanupAttempt::granted;
+}
+
+// The same, with no way to cancel. False if another backend is already waiting.
+template <class Config>
+[[nodiscard]] bool lock_for_cleanup(const Backend<Config>& backend, BufferId buffer) {
+  return wait_for_cleanup_lock(backend, buffer, NeverCancelled{}) == CleanupAttempt::granted;
 }
 
 // Never waits, except briefly for the header lock.

@@ -6,20 +6,28 @@
 
 namespace pinproof::impl {
 
-// Pins the buffer and returns true if nobody pins it and its usage count has run out. Otherwise lowers
-// the count of an unpinned buffer.
+enum class Visit : std::uint32_t { pinned, aged, claimed };
+
+// Pins the buffer if nobody pins it and its usage count has run out. Otherwise lowers the count of an
+// unpinned buffer.
 template <class Config>
-[[nodiscard]] bool sweep(const Backend<Config>& backend, BufferId buffer) {
+[[nodiscard]] Visit visit_buffer(const Backend<Config>& backend, BufferId buffer) {
   HeaderLock lock(backend.descriptor(buffer).header);
   if (lock.state.refcount() > 0) {
-    return false;
+    return Visit::pinned;
   }
   if (lock.state.usage() > 0) {
     lock.state = lock.state.aged();
-    return false;
+    return Visit::aged;
   }
   lock.state = pin_locked(backend, buffer, lock.state);
-  return true;
+  return Visit::claimed;
+}
+
+// True if the visit pinned the buffer.
+template <class Config>
+[[nodiscard]] bool sweep(const Backend<Config>& backend, BufferId buffer) {
+  return visit_buffer(backend, buffer) == Visit::claimed;
 }
 
 }  // namespace pinproof::impl

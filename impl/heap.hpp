@@ -1,5 +1,7 @@
 // Contract: row operations on a heap, one page at a time. Each pins and locks its page itself, so the
 // caller holds no lock on it. Config::Page is a HeapPage.
+//
+// In a paging pool each may throw PoolFailure, having changed nothing.
 #pragma once
 
 #include <optional>
@@ -7,14 +9,14 @@
 #include "content_lock.hpp"
 #include "heap_page.hpp"
 #include "page_changes.hpp"
-#include "pin.hpp"
+#include "read_buffer.hpp"
 
 namespace pinproof::impl {
 
 // One backend's handle on a heap.
 template <class Config>
 struct Heap {
-  using Map = VisibilityMap<typename Config::Platform, Config::buffers>;
+  using Map = VisibilityMap<typename Config::Platform, most_blocks<Config>()>;
 
   Backend<Config> backend;
   Map& visibility;

@@ -55,15 +55,35 @@ struct Tuple {
   Xid deleted_by = no_xid;
 };
 
-template <class Platform, std::size_t Capacity>
+// The most that fit an 8 KiB page.
+inline constexpr std::size_t heap_page_capacity = 510;
+
+template <class Platform, std::size_t Capacity = heap_page_capacity>
 struct HeapPage {
   static constexpr std::uint32_t capacity = Capacity;
+
+  // As it is stored: version 1 of the page file.
+  using Image = std::array<Tuple, Capacity>;
+
+  [[nodiscard]] Image load() const {
+    Image image;
+    for (std::uint32_t slot = 0; slot < capacity; ++slot) {
+      image[slot] = slots[slot].load();
+    }
+    return image;
+  }
+
+  void store(const Image& image) {
+    for (std::uint32_t slot = 0; slot < capacity; ++slot) {
+      slots[slot].store(image[slot]);
+    }
+  }
 
   std::array<typename Platform::template Plain<Tuple>, Capacity> slots;
 };
 
 // A bit for each heap page: every tuple on it is visible to everyone. Change a bit under that page's
-// exclusive lock. Read it with no lock.
+// exclusive lock. Read it with no lock. It is not stored: a clear bit is always safe.
 //
 // Relaxed throughout. An insert clears the bit before it adds the index entry, so the leaf's content lock
 // orders the clearing before any scan that finds the entry.

@@ -1,6 +1,6 @@
 // Contract: a whole index scan for a scope, built from leaf_scan.hpp and kill_items.hpp. It returns each row
 // that its snapshot sees once, in key order, and leaves no pin behind. Between calls it may hold a pin on a
-// leaf, which makes VACUUM wait.
+// leaf, which makes VACUUM wait. If next() throws PoolFailure, it may be called again.
 #pragma once
 
 #include <optional>
@@ -11,9 +11,10 @@ namespace pinproof::impl {
 
 struct ScanOptions {
   ScanKind kind = ScanKind::plain;
-  BlockNumber first_leaf = 0;
+  BlockNumber first_leaf = 0;  // in a tree, find_leaf() of the range's low key
   Xid snapshot = no_xid;
   Xid oldest_snapshot = no_xid;  // of every backend: rows deleted before it may be killed
+  KeyRange range{};
 };
 
 struct ScannedRow {
@@ -21,14 +22,24 @@ struct ScannedRow {
   Tid tid;
 };
 
-template <class IndexConfig, class HeapConfig>
+// Reads each leaf of the scan's range in turn. array_scan.hpp has another reader.
+struct RangeOfKeys {
+  template <class Config>
+  std::optional<std::uint32_t> operator()(const Backend<Config>& index, PositionIn<Config>& scan) const {
+    return read_leaf(index, scan);
+  }
+};
+
+template <class IndexConfig, class HeapConfig, class LeafReader = RangeOfKeys>
 class IndexScan {
  public:
-  IndexScan(const Backend<IndexConfig>& index, const Heap<HeapConfig>& heap, const ScanOptions& options)
+  IndexScan(const Backend<IndexConfig>& index, const Heap<HeapConfig>& heap, const ScanOptions& options,
+            LeafReader read_next_leaf = {})
       : index_(index),
         heap_(heap),
         oldest_snapshot_(options.oldest_snapshot),
-        position_(begin_scan(index, options.first_leaf, options.kind, options.snapshot)) {}
+        position_(begin_scan(index, options.first_leaf, options.kind, options.snapshot, options.range)),
+        read_next_leaf_(read_next_leaf) {}
 
   IndexScan(const IndexScan&) = delete;
   IndexScan& operator=(const IndexScan&) = delete;
@@ -43,7 +54,7 @@ class IndexScan {
         }
       }
       leave_leaf();
-    } while (read_leaf(index_, position_));
+    } while (read_next_leaf_(index_, position_));
     return std::nullopt;
   }
 
@@ -57,6 +68,7 @@ class IndexScan {
   Heap<HeapConfig> heap_;
   Xid oldest_snapshot_;
   PositionIn<IndexConfig> position_;
+  LeafReader read_next_leaf_;
 };
 
 }  // namespace pinproof::impl

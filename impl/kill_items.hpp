@@ -1,4 +1,5 @@
-// Contract: marks LP_DEAD the entries whose rows a scan found dead, and never a live entry. It may give up.
+// Contract: marks LP_DEAD the entries whose rows a scan found dead, and never a live entry. It may give up,
+// as it does when the leaf cannot be read again, so it never throws.
 // Call it before release_leaf(), holding no lock.
 //
 // Entries are matched by TID alone, which is safe only if no TID on the leaf has been recycled since it
@@ -64,12 +65,13 @@ std::uint32_t kill_items(const Backend<Config>& index, PositionIn<Config>& scan)
     const ScopedContentLock lock(index, scan.leaf.pinned, LockMode::shared);
     return mark_dead_items(index, scan.leaf.pinned, scan);
   }
-  const ScopedPin pinned = pin_block(index, scan.leaf.block);
-  const ScopedContentLock lock(index, pinned.buffer(), LockMode::shared);
-  if (read_lsn(index, pinned.buffer()) == scan.leaf.saved_lsn) {
-    return mark_dead_items(index, pinned.buffer(), scan);
+  if (const ScopedPin pinned = try_pin_block(index, scan.leaf.block)) {
+    const ScopedContentLock lock(index, pinned.buffer(), LockMode::shared);
+    if (read_lsn(index, pinned.buffer()) == scan.leaf.saved_lsn) {
+      return mark_dead_items(index, pinned.buffer(), scan);
+    }
+    Config::Platform::reached("lsn-changed");
   }
-  Config::Platform::reached("lsn-changed");
   for (ScanItem& item : scan.items()) {
     item.is_dead = 0;
   }

@@ -1,11 +1,12 @@
 // Contract: adds an entry to an index's leaves. The caller holds no lock on them, and has already put the
-// row in the heap. Config::Page is a LeafPage. Leaves do not split.
+// row in the heap. Config::Page is a LeafPage. These leaves do not split: tree_insert.hpp has those
+// that do.
 #pragma once
 
 #include "content_lock.hpp"
 #include "leaf_page.hpp"
 #include "page_changes.hpp"
-#include "pin.hpp"
+#include "read_buffer.hpp"
 
 namespace pinproof::impl {
 
@@ -22,7 +23,7 @@ template <class Config>
     }
     if (leaf.count.load() == leaf.capacity) {
       // This frees no TID, so it needs no cleanup lock.
-      if (leaf.remove_if([&](std::uint32_t offset) { return leaf.is_killed(offset); }) == 0) {
+      if (leaf.remove_killed() == 0) {
         return false;
       }
       Config::Platform::reached("killed-entries-removed");

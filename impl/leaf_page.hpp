@@ -12,6 +12,9 @@
 
 namespace pinproof::impl {
 
+inline constexpr Key least_key = std::numeric_limits<Key>::min();
+inline constexpr Key greatest_key = std::numeric_limits<Key>::max();
+
 struct IndexEntry {
   Key key = 0;
   Tid tid;
@@ -27,6 +30,36 @@ struct LeafPage {
   }
   void kill(std::uint32_t offset) { set_killed(offset, true); }
 
+  // The offset of the first entry whose key is not below `key`, or the count.
+  [[nodiscard]] std::uint32_t first_at_least(Key key) const {
+    std::uint32_t low = 0;
+    for (std::uint32_t high = count.load(); low < high;) {
+      const std::uint32_t middle = (low + high) / 2;
+      if (entries[middle].load().key < key) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  // Overwrites one place, and leaves the count alone.
+  void put(std::uint32_t offset, IndexEntry entry, bool is_dead) {
+    entries[offset].store(entry);
+    set_killed(offset, is_dead);
+  }
+
+  // Needs room.
+  void insert_at(std::uint32_t offset, IndexEntry entry) {
+    const std::uint32_t old_count = count.load();
+    for (std::uint32_t to = old_count; to > offset; --to) {
+      move(to - 1, to);
+    }
+    put(offset, entry, false);
+    count.store(old_count + 1);
+  }
+
   // Needs room. The entry goes after those with a key no greater.
   void insert(IndexEntry entry) {
     const std::uint32_t old_count = count.load();
@@ -34,8 +67,7 @@ struct LeafPage {
     for (; offset > 0 && entries[offset - 1].load().key > entry.key; --offset) {
       move(offset - 1, offset);
     }
-    entries[offset].store(entry);
-    set_killed(offset, false);
+    put(offset, entry, false);
     count.store(old_count + 1);
   }
 
@@ -57,9 +89,13 @@ struct LeafPage {
     return old_count - kept;
   }
 
+  std::uint32_t remove_killed() {
+    return remove_if([&](std::uint32_t offset) { return is_killed(offset); });
+  }
+
   typename Platform::template Plain<std::uint32_t> count;
   // Greater keys belong further right.
-  typename Platform::template Plain<Key> high_key{std::numeric_limits<Key>::max()};
+  typename Platform::template Plain<Key> high_key{greatest_key};
   typename Platform::template Plain<BlockNumber> right_link{no_block};
   std::array<typename Platform::template Plain<IndexEntry>, Capacity> entries;
   std::array<typename Platform::template Atomic<std::uint8_t>, Capacity> killed;

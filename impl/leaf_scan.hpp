@@ -5,9 +5,11 @@
 // is one that cannot be fooled: its snapshot hides the new row, and the leaf's LSN tells kill_items().
 //
 // A ScanPosition is part of its backend's private state. The caller holds no lock between calls.
+// A call that throws PoolFailure leaves the position as it was, and may be made again.
 // Follows _bt_readpage and _bt_drop_lock_and_maybe_pin in PostgreSQL 18.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -18,6 +20,12 @@
 namespace pinproof::impl {
 
 enum class ScanKind : std::uint32_t { plain, index_only, non_mvcc };
+
+// Both ends are included.
+struct KeyRange {
+  Key low = least_key;
+  Key high = greatest_key;
+};
 
 struct ScanItem {
   IndexEntry entry;
@@ -31,6 +39,16 @@ struct ScanPosition {
 
   // What the scan knows of the leaf that it is on.
   struct Leaf {
+    // As `*this = {}`, without touching the many items that were never used.
+    void clear() {
+      std::fill_n(items.begin(), count, ScanItem{});
+      saved_lsn = 0;
+      block = no_block;
+      pinned = no_buffer;
+      count = 0;
+      fetched = 0;
+    }
+
     Lsn saved_lsn = 0;  // if it dropped the pin
     BlockNumber block = no_block;
     BufferId pinned = no_buffer;
@@ -48,6 +66,7 @@ struct ScanPosition {
   Xid snapshot = no_xid;
   BlockNumber next_block = no_block;
   Leaf leaf;
+  KeyRange range{};
 };
 
 template <class Config>
@@ -55,29 +74,52 @@ using PositionIn = ScanPosition<Config::Page::capacity>;
 
 template <class Config>
 [[nodiscard]] PositionIn<Config> begin_scan(const Backend<Config>& index, BlockNumber first_leaf,
-                                            ScanKind kind, Xid snapshot) {
+                                            ScanKind kind, Xid snapshot, KeyRange range = {}) {
   // An index-only scan trusts the visibility map, a non-MVCC scan would accept the new row, and an unlogged
   // leaf has no LSN to recheck.
   const bool drops_pin = kind == ScanKind::plain && index.log.is_enabled();
-  return {.kind = kind, .drops_pin = drops_pin, .snapshot = snapshot, .next_block = first_leaf};
+  return {
+      .kind = kind, .drops_pin = drops_pin, .snapshot = snapshot, .next_block = first_leaf, .range = range};
 }
 
-// Under a share lock. A leaf with nothing to copy leaves the scan between leaves.
-template <class Leaf, std::size_t LeafCapacity>
-void copy_leaf(const Leaf& page, ScanPosition<LeafCapacity>& scan) {
+// Under a share lock. Copies the entries from `first_offset` up to `last_key` that `matches` accepts. A leaf
+// with nothing to copy leaves the scan between leaves.
+//
+// The right link is saved now. After a split it would lead to entries that have already been copied.
+template <class Leaf, std::size_t LeafCapacity, class Predicate>
+void copy_entries(const Leaf& page, ScanPosition<LeafCapacity>& scan, std::uint32_t first_offset,
+                  Key last_key, Predicate matches) {
   const std::uint32_t count = page.count.load();
-  for (std::uint32_t offset = 0; offset < count; ++offset) {
-    if (!page.is_killed(offset)) {
-      scan.leaf.items[scan.leaf.count++] = {page.entries[offset].load(), static_cast<std::uint16_t>(offset)};
+  for (std::uint32_t offset = first_offset; offset < count; ++offset) {
+    if (page.is_killed(offset)) {
+      continue;
+    }
+    const IndexEntry entry = page.entries[offset].load();
+    if (entry.key > last_key) {
+      break;
+    }
+    if (matches(entry.key)) {
+      scan.leaf.items[scan.leaf.count++] = {entry, static_cast<std::uint16_t>(offset)};
     }
   }
   scan.leaf.block = scan.leaf.count > 0 ? scan.next_block : no_block;
   scan.next_block = page.right_link.load();
 }
 
-// Returns how many entries it copied, or nothing after the last leaf.
-template <class Config>
-std::optional<std::uint32_t> read_leaf(const Backend<Config>& index, PositionIn<Config>& scan) {
+// Under a share lock. Copies the entries in the scan's range.
+template <class Leaf, std::size_t LeafCapacity>
+void copy_leaf(const Leaf& page, ScanPosition<LeafCapacity>& scan) {
+  const auto [low, high] = scan.range;
+  copy_entries(page, scan, low == least_key ? 0 : page.first_at_least(low), high, [](Key) { return true; });
+  if (high != greatest_key && page.high_key.load() > high) {
+    scan.next_block = no_block;
+  }
+}
+
+// The steps of read_leaf(), with the choice of entries and of the next leaf left to copy(page).
+template <class Config, class Copy>
+std::optional<std::uint32_t> read_leaf_with(const Backend<Config>& index, PositionIn<Config>& scan,
+                                            Copy copy) {
   Config::Platform::require(!scan.is_on_leaf(), "scan-is-in-order",
                             "a leaf is read before the last is released");
   if (scan.next_block == no_block) {
@@ -85,7 +127,7 @@ std::optional<std::uint32_t> read_leaf(const Backend<Config>& index, PositionIn<
   }
   ScopedPin pinned = pin_block(index, scan.next_block);
   const ScopedContentLock lock(index, pinned.buffer(), LockMode::shared);
-  copy_leaf(pinned.page(), scan);
+  copy(pinned.page());
   if (scan.is_on_leaf() && scan.drops_pin) {
     scan.leaf.saved_lsn = read_lsn(index, pinned.buffer());
   } else if (scan.is_on_leaf()) {
@@ -94,18 +136,26 @@ std::optional<std::uint32_t> read_leaf(const Backend<Config>& index, PositionIn<
   return scan.leaf.count;
 }
 
+// Returns how many entries it copied, or nothing after the last leaf.
+template <class Config>
+std::optional<std::uint32_t> read_leaf(const Backend<Config>& index, PositionIn<Config>& scan) {
+  return read_leaf_with(index, scan, [&](const auto& page) { copy_leaf(page, scan); });
+}
+
 // Needs has_item(). Takes the next copied entry, and returns its row's key if the scan can see the row.
 template <class HeapConfig, std::size_t LeafCapacity>
 [[nodiscard]] std::optional<Key> fetch_row(const Heap<HeapConfig>& heap, ScanPosition<LeafCapacity>& scan,
                                            Xid oldest_snapshot) {
   HeapConfig::Platform::require(scan.has_item(), "scan-is-in-order",
                                 "a row is fetched past the leaf's last entry");
-  ScanItem& item = scan.leaf.items[scan.leaf.fetched++];
+  ScanItem& item = scan.leaf.items[scan.leaf.fetched];
   if (scan.kind == ScanKind::index_only && heap.visibility.is_all_visible(item.entry.tid.block)) {
     HeapConfig::Platform::reached("heap-skipped");
+    ++scan.leaf.fetched;
     return item.entry.key;
   }
   const Tuple tuple = fetch_tuple(heap, item.entry.tid);
+  ++scan.leaf.fetched;
   item.is_dead = tuple.is_dead_to_all(oldest_snapshot);
   const bool is_visible =
       scan.kind == ScanKind::non_mvcc ? tuple.is_current() : tuple.is_visible(scan.snapshot);
@@ -115,7 +165,7 @@ template <class HeapConfig, std::size_t LeafCapacity>
 template <class Config>
 void release_leaf(const Backend<Config>& index, PositionIn<Config>& scan) {
   const BufferId pinned = scan.leaf.pinned;
-  scan.leaf = {};
+  scan.leaf.clear();
   if (pinned != no_buffer) {
     unpin(index, pinned);
   }

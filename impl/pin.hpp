@@ -43,13 +43,18 @@ bool drop_private_pin(const Backend<Config>& backend, BufferId buffer) {
   return true;
 }
 
+// Returns the state that it found.
+template <class Platform>
+BufferState add_reference(BufferHeader<Platform>& header, std::uint32_t usage_limit) {
+  // Acquire: pairs with the release in BufferHeader::unlock(), which publishes the tag, and with that in
+  // read_page(), which publishes the page.
+  return header.update(std::memory_order_acquire, "pin-retry",
+                       [&](BufferState state) { return state.pinned().used(usage_limit); });
+}
+
 template <class Platform>
 void add_shared_pin(BufferHeader<Platform>& header, std::uint32_t usage_limit) {
-  Platform::call("add reference", [&] {
-    // Acquire: pairs with the release in BufferHeader::unlock(), which publishes the tag.
-    header.update(std::memory_order_acquire, "pin-retry",
-                  [&](BufferState state) { return state.pinned().used(usage_limit); });
-  });
+  Platform::call("add reference", [&] { add_reference(header, usage_limit); });
 }
 
 // True if a backend waits for the pins to go.
@@ -109,6 +114,9 @@ template <class Config>
   return held.pinned();
 }
 
+inline constexpr struct AdoptPin {
+} adopt_pin;
+
 // Holds a pin for a scope.
 template <class Config>
 class ScopedPin {
@@ -116,6 +124,10 @@ class ScopedPin {
   ScopedPin(const Backend<Config>& backend, BufferId buffer) : backend_(backend), buffer_(buffer) {
     pin(backend, buffer);
   }
+
+  // Takes over a pin that the backend holds, or none for no_buffer.
+  ScopedPin(const Backend<Config>& backend, BufferId buffer, AdoptPin /*adopt*/)
+      : backend_(backend), buffer_(buffer) {}
 
   ScopedPin(const ScopedPin&) = delete;
   ScopedPin& operator=(const ScopedPin&) = delete;
@@ -126,6 +138,7 @@ class ScopedPin {
     }
   }
 
+  explicit operator bool() const { return buffer_ != no_buffer; }
   [[nodiscard]] BufferId buffer() const { return buffer_; }
   [[nodiscard]] typename Config::Page& page() const { return backend_.page(buffer_); }
   // Hands the pin to the caller, who must unpin the buffer.
@@ -136,9 +149,16 @@ class ScopedPin {
   BufferId buffer_;
 };
 
-// For a relation that stays in its own pool, where block n is in buffer n.
+// For a resident pool. read_buffer.hpp has these two for one that pages.
 template <class Config>
+  requires(!Paged<Config>)
 [[nodiscard]] ScopedPin<Config> pin_block(const Backend<Config>& backend, BlockNumber block) {
+  return {backend, block};
+}
+
+template <class Config>
+  requires(!Paged<Config>)
+[[nodiscard]] ScopedPin<Config> try_pin_block(const Backend<Config>& backend, BlockNumber block) {
   return {backend, block};
 }
 

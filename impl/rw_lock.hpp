@@ -1,4 +1,4 @@
-// Contract: a reader-writer lock in one futex word, which serves as a buffer's content lock.
+// Contract: a reader-writer lock in one futex word, for a page's contents, its I/O or a mapping partition.
 //
 // It is not recursive. As with PostgreSQL's LWLock, sharers may overtake a waiting exclusive locker.
 #pragma once
@@ -10,14 +10,25 @@ namespace pinproof::impl {
 
 enum class LockMode : std::uint32_t { none, shared, exclusive };
 
+// What a trace calls a lock's steps, and the path of a wait for it.
+struct LockNames {
+  const char* share;
+  const char* exclude;
+  const char* unlock;
+  const char* wait;
+};
+
+inline constexpr LockNames content_lock_names{"share-lock page", "exclusive-lock page", "unlock page",
+                                              "content-lock-wait"};
+
 template <class Platform>
 struct RwLock {
   static constexpr std::uint32_t one_sharer = 1U;
   static constexpr std::uint32_t exclusive = 1U << 30U;
   static constexpr std::uint32_t has_sleepers = 1U << 31U;
 
-  void lock(LockMode mode) {
-    Platform::call(mode == LockMode::shared ? "share-lock page" : "exclusive-lock page", [&] {
+  void lock(LockMode mode, const LockNames& names = content_lock_names) {
+    Platform::call(mode == LockMode::shared ? names.share : names.exclude, [&] {
       const auto first_guess = [&] { return peek(); };
       Platform::retry_from(first_guess, [&](std::uint32_t& seen) {
         if (is_free_for(mode, seen)) {
@@ -30,7 +41,7 @@ struct RwLock {
           }
           return false;
         }
-        Platform::reached("content-lock-wait");
+        Platform::reached(names.wait);
         Platform::wait(word, seen);
         seen = peek();
         return false;
@@ -48,8 +59,8 @@ struct RwLock {
     });
   }
 
-  void unlock(LockMode mode) {
-    Platform::call("unlock page", [&] {
+  void unlock(LockMode mode, const LockNames& names = content_lock_names) {
+    Platform::call(names.unlock, [&] {
       // Release: pairs with the acquire in take().
       if (word.fetch_sub(weight(mode), std::memory_order_release) - weight(mode) == has_sleepers) {
         // Relaxed: whoever sleeps on the old value is woken next, and sets the flag again if it must.
@@ -78,6 +89,25 @@ struct RwLock {
     return word.compare_exchange_strong(seen, seen + weight(mode), std::memory_order_acquire,
                                         std::memory_order_relaxed);
   }
+};
+
+// Holds an RwLock for a scope.
+template <class Platform>
+class ScopedLock {
+ public:
+  ScopedLock(RwLock<Platform>& lock, LockMode mode, const LockNames& names)
+      : lock_(lock), mode_(mode), names_(names) {
+    lock.lock(mode, names);
+  }
+
+  ScopedLock(const ScopedLock&) = delete;
+  ScopedLock& operator=(const ScopedLock&) = delete;
+  ~ScopedLock() { lock_.unlock(mode_, names_); }
+
+ private:
+  RwLock<Platform>& lock_;
+  LockMode mode_;
+  const LockNames& names_;
 };
 
 }  // namespace pinproof::impl

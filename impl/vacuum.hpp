@@ -1,6 +1,7 @@
 // Contract: VACUUM's three passes, one page at a time. Run one VACUUM on a table at once, in this order:
-// prune_heap_page() on heap pages, vacuum_leaf() on every leaf, then reap_heap_page() on those heap pages.
-// Only the last frees TIDs. By then every scan that copied one under a continuous pin has moved on.
+// prune_heap_page() on heap pages, vacuum_leaf() on every leaf or else vacuum_tree(), then reap_heap_page()
+// on those heap pages. Only the last frees TIDs. By then every scan that copied one under a continuous pin
+// has moved on.
 //
 // DeadTids is part of its backend's private state. The caller holds no pin on these pages.
 // Follows lazy_scan_heap, btvacuumpage and lazy_vacuum_heap_page in PostgreSQL 18.
@@ -67,6 +68,19 @@ std::uint32_t prune_heap_page(const Heap<Config>& heap, BlockNumber block, Xid o
   return added;
 }
 
+// Under a cleanup lock. Returns how many it removed.
+template <class Config, std::size_t Capacity>
+std::uint32_t remove_dead_entries(const Backend<Config>& index, BufferId buffer,
+                                  const DeadTids<Capacity>& dead) {
+  auto& leaf = index.page(buffer);
+  const std::uint32_t removed =
+      leaf.remove_if([&](std::uint32_t offset) { return dead.contains(leaf.entries[offset].load().tid); });
+  if (removed > 0) {
+    log_change(index, buffer);
+  }
+  return removed;
+}
+
 // Returns how many entries it removed, or nothing if another backend already waits to clean up the leaf.
 // It takes the cleanup lock even with nothing to remove: a pinned scan may hold a TID that has left the leaf.
 template <class Config, std::size_t Capacity>
@@ -77,13 +91,7 @@ template <class Config, std::size_t Capacity>
     return std::nullopt;
   }
   const ScopedContentLock lock(index, pinned.buffer(), std::adopt_lock);
-  auto& leaf = pinned.page();
-  const std::uint32_t removed =
-      leaf.remove_if([&](std::uint32_t offset) { return dead.contains(leaf.entries[offset].load().tid); });
-  if (removed > 0) {
-    log_change(index, pinned.buffer());
-  }
-  return removed;
+  return remove_dead_entries(index, pinned.buffer(), dead);
 }
 
 // Returns how many slots it freed.

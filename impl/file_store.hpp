@@ -1,0 +1,136 @@
+// Contract: a Store over one file of 8 KiB pages. Any number of threads may share it, and each process opens
+// its own or inherits one. Block n is at offset 8192 * n.
+//
+// A page begins with FilePageHeader, in the machine's byte order. The page's image follows, then zeros. So a
+// torn, damaged or misplaced page is found when it is read. It is not repaired: that takes the engine's log.
+//
+// read() gives ENODATA beyond the end of the file, EBADMSG for such a page, and ENOTSUP for a sound page of a
+// later format or of another page type's size.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <string>
+#include <system_error>
+#include <type_traits>
+
+#include "paging.hpp"
+
+namespace pinproof::impl {
+
+inline constexpr std::size_t page_size = 8192;
+
+struct FilePageHeader {
+  static constexpr std::uint32_t our_magic = 0x4750'5050;  // "PPPG" on a little-endian machine
+  static constexpr std::uint16_t current_version = 1;
+
+  std::uint32_t magic = our_magic;
+  std::uint16_t version = current_version;
+  std::uint16_t image_size = 0;
+  BlockNumber block = 0;
+  std::uint32_t checksum = 0;  // of the whole page, with this field 0
+  Lsn lsn = 0;
+};
+
+inline constexpr std::size_t largest_page_image = page_size - sizeof(FilePageHeader);
+
+class FileStore {
+ public:
+  // Opens the file, or creates an empty one. Throws std::system_error.
+  explicit FileStore(const std::string& path)
+      : file_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
+    if (file_ < 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot open " + path);
+    }
+  }
+
+  FileStore(const FileStore&) = delete;
+  FileStore& operator=(const FileStore&) = delete;
+  ~FileStore() { ::close(file_); }
+
+  // Part of a page at the end, as a failed extension leaves, is not a block. Throws std::system_error.
+  [[nodiscard]] BlockNumber block_count() const {
+    struct stat status{};
+    if (::fstat(file_, &status) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot measure the page file");
+    }
+    return static_cast<BlockNumber>(static_cast<std::size_t>(status.st_size) / page_size);
+  }
+
+  template <class Image>
+  [[nodiscard]] int read(BlockNumber block, StoredPage<Image>& stored) const {
+    FilePage page;
+    if (const int error = transfer(::pread, page, block, ENODATA)) {
+      return error;
+    }
+    const std::uint32_t checksum = std::exchange(page.header.checksum, 0);
+    if (page.header.magic != FilePageHeader::our_magic || page.header.block != block ||
+        checksum != checksum_of(page)) {
+      return EBADMSG;
+    }
+    if (page.header.version != FilePageHeader::current_version || page.header.image_size != sizeof(Image)) {
+      return ENOTSUP;
+    }
+    stored.lsn = page.header.lsn;
+    std::memcpy(static_cast<void*>(&stored.image), page.image.data(), size_on_page<Image>());
+    return 0;
+  }
+
+  template <class Image>
+  [[nodiscard]] int write(BlockNumber block, const StoredPage<Image>& stored) const {
+    FilePage page{.header = {.image_size = size_on_page<Image>(), .block = block, .lsn = stored.lsn}};
+    std::memcpy(page.image.data(), &stored.image, sizeof(Image));
+    page.header.checksum = checksum_of(page);
+    return transfer(::pwrite, page, block, ENOSPC);
+  }
+
+  [[nodiscard]] int sync() const { return ::fdatasync(file_) == 0 ? 0 : errno; }
+
+ private:
+  struct FilePage {
+    FilePageHeader header;
+    std::array<char, largest_page_image> image{};
+  };
+  static_assert(sizeof(FilePage) == page_size);
+
+  template <class Image>
+  static constexpr std::uint16_t size_on_page() {
+    static_assert(sizeof(Image) <= largest_page_image, "the page does not fit 8 KiB");
+    static_assert(std::has_unique_object_representations_v<Image>, "the page's image must have no padding");
+    return sizeof(Image);
+  }
+
+  // FNV-1a over 64-bit words. The shift lets a word's high bits reach the low ones, which a product never
+  // does.
+  static std::uint32_t checksum_of(const FilePage& page) {
+    std::uint64_t sum = 0xCBF2'9CE4'8422'2325;
+    for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, page_size / 8>>(page)) {
+      sum = (sum ^ word) * 0x100'0000'01B3;
+      sum ^= sum >> 29U;
+    }
+    return static_cast<std::uint32_t>(sum ^ (sum >> 32U));
+  }
+
+  template <class SystemCall>
+  [[nodiscard]] int transfer(SystemCall call, FilePage& page, BlockNumber block, int error_if_stuck) const {
+    for (std::size_t done = 0; done < page_size;) {
+      const ssize_t count = call(file_, reinterpret_cast<char*>(&page) + done, page_size - done,
+                                 static_cast<off_t>(std::uint64_t{block} * page_size + done));
+      if (count > 0) {
+        done += static_cast<std::size_t>(count);
+      } else if (count == 0 || errno != EINTR) {
+        return count == 0 ? error_if_stuck : errno;
+      }
+    }
+    return 0;
+  }
+
+  int file_;
+};
+
+}  // namespace pinproof::impl

@@ -1,0 +1,106 @@
+// Contract: a B-link tree, and the descent through it. Config::Page is a TreePage, and the tree has the
+// pool's blocks to itself. The caller holds no lock on them, and has room for two more pins.
+//
+// Entries move only rightwards, and no page leaves the tree. So any page that once led to a key still does,
+// by its right links. That lets a descent release each page before it locks the next, and makes the root's
+// number and every downlink mere hints.
+//
+// Follows _bt_search and _bt_moveright in PostgreSQL 18, after Lehman and Yao (1981).
+#pragma once
+
+#include <atomic>
+
+#include "extent.hpp"
+#include "page_changes.hpp"
+#include "read_buffer.hpp"
+#include "tree_page.hpp"
+
+namespace pinproof::impl {
+
+inline constexpr BlockNumber first_leaf_block = 0;
+
+// In shared memory, beside the pool.
+template <class Platform>
+struct TreeState {
+  // `blocks` is how many the store already has.
+  explicit TreeState(BlockNumber blocks = 0) : extent(blocks) {}
+
+  Extent<Platform> extent;
+  typename Platform::template Atomic<BlockNumber> root{first_leaf_block};
+  typename Platform::template Atomic<std::uint32_t> vacuum_cycle;
+  // A page splits at this many entries, from 2 to its capacity. Set it, if at all, before any backend starts.
+  std::uint32_t most_entries = ~std::uint32_t{0};
+};
+
+// One backend's handle on a tree.
+template <class Config>
+struct Tree {
+  // Acquire: pairs with the release in grow_tree(), so that the root is filled before it is locked.
+  [[nodiscard]] BlockNumber root() const { return state.root.load(std::memory_order_acquire); }
+
+  Backend<Config> backend;
+  TreeState<typename Config::Platform>& state;
+};
+
+// Call it once, before any other use. It creates the first leaf or finds the root. Throws PoolFailure.
+template <class Config>
+void open_tree(const Tree<Config>& tree) {
+  BlockNumber root = first_leaf_block;
+  if (tree.state.extent.block_count() == 0) {
+    root = allocate_block(tree.backend, tree.state.extent);
+  }
+  for (BlockNumber above = root; above != no_block;) {
+    root = above;
+    const ScopedPin pinned = pin_block(tree.backend, root);
+    const ScopedContentLock lock(tree.backend, pinned.buffer(), LockMode::exclusive);
+    if (root == first_leaf_block && pinned.page().level.load() == no_level) {
+      pinned.page().level.store(leaf_level);
+      log_change(tree.backend, pinned.buffer());
+    }
+    above = pinned.page().up_link.load();
+  }
+  // Relaxed: whatever starts the backends publishes the tree.
+  tree.state.root.store(root, std::memory_order_relaxed);
+}
+
+struct TreePlace {
+  BlockNumber block = no_block;
+  std::uint32_t level = no_level;
+};
+
+// Goes down from `start` to `level`, and returns the key's page there or one to its left, without reading
+// it. If `start` is below that level it returns `start`. Throws PoolFailure.
+template <class Config>
+[[nodiscard]] TreePlace descend(const Backend<Config>& index, BlockNumber start, Key key,
+                                std::uint32_t level) {
+  using Platform = typename Config::Platform;
+  if (start == first_leaf_block) {
+    return {start, leaf_level};
+  }
+  return Platform::retry(TreePlace{start}, [&](TreePlace& place) {
+    const ScopedPin pinned = pin_block(index, place.block);
+    const ScopedContentLock lock(index, pinned.buffer(), LockMode::shared);
+    const auto& page = pinned.page();
+    place = Platform::call("search page", [&]() -> TreePlace {
+      const std::uint32_t its_level = page.level.load();
+      if (its_level <= level) {
+        return {place.block, its_level};
+      }
+      if (key > page.high_key.load()) {
+        Platform::reached("descent-moves-right");
+        return {page.right_link.load(), its_level};
+      }
+      return {page.child_for(key), its_level - 1};
+    });
+    return place.level <= level;
+  });
+}
+
+// Where a scan for `key` and above should start. Throws PoolFailure.
+template <class Config>
+[[nodiscard]] BlockNumber find_leaf(const Tree<Config>& tree, Key key) {
+  return Config::Platform::call("descend",
+                                [&] { return descend(tree.backend, tree.root(), key, leaf_level).block; });
+}
+
+}  // namespace pinproof::impl

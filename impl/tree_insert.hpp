@@ -1,0 +1,101 @@
+// Contract: adds an entry to a B-link tree, splitting pages as it must. The caller holds no lock on the tree,
+// has room for two more pins, and has already put the row in the heap.
+//
+// If it throws PoolFailure the entry was not added. A split may then lack its downlink for good, which costs
+// later searches a step to the right and nothing else.
+//
+// Follows _bt_doinsert and _bt_insert_parent in PostgreSQL 18, but holds no lock while it climbs.
+#pragma once
+
+#include <algorithm>
+
+#include "tree_split.hpp"
+
+namespace pinproof::impl {
+
+template <class Config>
+[[nodiscard]] bool is_full(const Tree<Config>& tree, const typename Config::Page& page) {
+  return page.count.load() >= std::clamp(tree.state.most_entries, 2U, Config::Page::capacity);
+}
+
+// Moves right from `start` to the key's page, and returns change(pinned, block) under its exclusive lock.
+template <class Config, class Change>
+[[nodiscard]] Downlink change_page_of(const Tree<Config>& tree, BlockNumber start, Key key, Change change) {
+  struct Walk {
+    BlockNumber block;
+    Downlink result;
+  };
+  const auto visit = [&](Walk& walk) {
+    const ScopedPin pinned = pin_block(tree.backend, walk.block);
+    const ScopedContentLock lock(tree.backend, pinned.buffer(), LockMode::exclusive);
+    if (key > pinned.page().high_key.load()) {
+      Config::Platform::reached("insert-moves-right");
+      walk.block = pinned.page().right_link.load();
+      return false;
+    }
+    walk.result = Config::Platform::call("change page", [&] { return change(pinned, walk.block); });
+    return true;
+  };
+  return Config::Platform::retry(Walk{start}, visit).result;
+}
+
+// Returns the downlink that the next level needs, whose `right` is no_block if this one did not split.
+template <class Config>
+[[nodiscard]] Downlink insert_downlink(const Tree<Config>& tree, Downlink downlink, std::uint32_t level) {
+  const BlockNumber start = Config::Platform::call("find parent", [&] {
+    const TreePlace place = descend(tree.backend, tree.root(), downlink.key, level);
+    return place.level == level ? place.block : grow_tree(tree, place);
+  });
+  const IndexEntry entry{downlink.key, {downlink.right}};
+  return change_page_of(tree, start, downlink.key, [&](const auto& pinned, BlockNumber block) {
+    if (is_full(tree, pinned.page())) {
+      Config::Platform::reached("parent-split");
+      return split_page(tree, pinned.buffer(), block, [&](auto& left, auto& right, Key between) {
+        (downlink.key > between ? right : left).insert_downlink(entry, downlink.left);
+      });
+    }
+    pinned.page().insert_downlink(entry, downlink.left);
+    log_change(tree.backend, pinned.buffer());
+    return Downlink{};
+  });
+}
+
+// Under the exclusive lock. Adds the entry, or else splits the leaf and returns the downlink.
+template <class Config>
+[[nodiscard]] Downlink insert_or_split(const Tree<Config>& tree, BufferId buffer, BlockNumber block,
+                                       IndexEntry entry) {
+  auto& leaf = tree.backend.page(buffer);
+  // Removing killed entries frees no TID, so it needs no cleanup lock.
+  if (is_full(tree, leaf) && leaf.remove_killed() == 0) {
+    Config::Platform::reached("leaf-split");
+    return split_page(tree, buffer, block, [](auto& /*left*/, auto& /*right*/, Key /*between*/) {});
+  }
+  leaf.insert(entry);
+  log_change(tree.backend, buffer);
+  return {};
+}
+
+template <class Config>
+void insert_downlinks(const Tree<Config>& tree, Downlink of_leaf) {
+  Downlink downlink = of_leaf;
+  for (std::uint32_t level = leaf_level + 1; downlink.right != no_block; ++level) {
+    downlink =
+        Config::Platform::call("insert downlink", [&] { return insert_downlink(tree, downlink, level); });
+  }
+}
+
+// The entry goes in last, so that an error never leaves the caller in doubt.
+template <class Config>
+void insert_entry(const Tree<Config>& tree, IndexEntry entry) {
+  const auto first_guess = [&] { return find_leaf(tree, entry.key); };
+  Config::Platform::retry_from(first_guess, [&](BlockNumber& leaf) {
+    const Downlink split = change_page_of(tree, leaf, entry.key, [&](const auto& pinned, BlockNumber block) {
+      return insert_or_split(tree, pinned.buffer(), block, entry);
+    });
+    insert_downlinks(tree, split);
+    leaf = entry.key > split.key ? split.right : split.left;
+    return split.right == no_block;
+  });
+}
+
+}  // namespace pinproof::impl
