@@ -146,6 +146,13 @@ void Run::reach(const char* path) {
   paths.push_back(path);
 }
 
+// The tag keeps a call or loop that begins at once inside this one from having the same mark, and so from
+// ending with the same name.
+std::size_t Run::take_mark() {
+  name += static_cast<char>(Tag::entered);
+  return name.size() - 1;
+}
+
 void Run::rename(std::size_t mark, Tag tag, std::string_view value) {
   name.resize(mark);
   name += static_cast<char>(tag);
@@ -155,7 +162,7 @@ void Run::rename(std::size_t mark, Tag tag, std::string_view value) {
 
 std::size_t Run::enter_call(const char* function, const std::source_location& site) {
   frames_.emplace_back(function, site.line());
-  return name.size();
+  return take_mark();
 }
 
 void Run::leave_call(std::size_t mark, std::string_view result) {

@@ -55,7 +55,7 @@ class Run {
   // A mark is the length of the name when a call or a loop began.
   std::size_t enter_call(const char* function, const std::source_location& site);
   void leave_call(std::size_t mark, std::string_view result);
-  [[nodiscard]] std::size_t enter_loop() const { return name.size(); }
+  std::size_t enter_loop() { return take_mark(); }
   void begin_round(std::size_t mark, unsigned round, std::string_view carried,
                    const std::source_location& site);
   void leave_loop(std::size_t mark, std::string_view carried);
@@ -73,10 +73,11 @@ class Run {
 
  private:
   enum class Mode : std::uint8_t { set_up, inspect, replay };
-  enum class Tag : char { reply, swapped, returned, round, left_loop };
+  enum class Tag : char { reply, swapped, returned, round, left_loop, entered };
 
   [[noreturn]] void stop();
   Reply perform_alone(const Action& action);
+  std::size_t take_mark();
   void rename(std::size_t mark, Tag tag, std::string_view value);
 
   SharedMemory& memory_;

@@ -21,10 +21,8 @@ std::vector<std::vector<Local>> compile_routines(Unit& unit, Dialect dialect, co
   for (const Definition& thread : unit.threads) {
     compilation.index_of(thread, false);
   }
+  // One may hide an operation, so that adding an operation breaks no file.
   for (const auto& [name, function] : unit.functions) {
-    if (std::ranges::find(module.operations, name, &Signature::name) != module.operations.end()) {
-      refuse(function.position, "'{}' is already the name of an operation", name);
-    }
     compilation.index_of(function, false);
   }
   std::vector<std::vector<Local>> locals;
