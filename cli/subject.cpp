@@ -60,7 +60,7 @@ std::set<checker::Outcome> Subject::spec_outcomes(checker::Budget& budget) const
   const auto observe = [&](const checker::Specification::State& state) {
     std::vector<checker::Value> values;
     for (const checker::Location& location : script.locations()) {
-      values.push_back(specs::Sequential::observe(
+      values.push_back(specification_->observe(
           state, scenario::find_observable(scenario_.settings, location.name).value()));
     }
     return values;

@@ -21,16 +21,31 @@ struct Observable {
     lsn,
     entries,
     killed_entries,
-    all_visible
+    all_visible,
+    of_another_world,
   };
 
   Field field;
-  int buffer = 0;
+  int buffer = 0;  // or block
   std::string name;
 };
 
+inline std::vector<Observable> observables_of_another_world(const Settings& settings) {
+  std::vector<Observable> all;
+  for (int block = 0; settings.world == WorldKind::pool && block < settings.pool.blocks; ++block) {
+    all.push_back({Observable::Field::of_another_world, block, "content[" + std::to_string(block) + "]"});
+  }
+  if (settings.world == WorldKind::tree) {
+    all.push_back({Observable::Field::of_another_world, 0, "keys"});
+  }
+  return all;
+}
+
 inline std::vector<Observable> observables(const Settings& settings) {
   using enum Observable::Field;
+  if (settings.world != WorldKind::resident) {
+    return observables_of_another_world(settings);
+  }
   constexpr std::array<std::pair<Observable::Field, std::string_view>, 6> of_a_buffer = {
       {{refcount, "refcount"},
        {usage, "usage"},

@@ -4,8 +4,9 @@
 #include <limits>
 #include <map>
 
-#include "scenario/choices.hpp"
 #include "scenario/observables.hpp"
+#include "scenario/read_world_settings.hpp"
+#include "scenario/setting_values.hpp"
 #include "specs/protocol.hpp"
 
 namespace pinproof::scenario {
@@ -13,27 +14,6 @@ namespace {
 
 using litmus::InputError;
 using litmus::Setting;
-
-const Setting::Item& only_item(const Setting& setting) {
-  if (setting.items.size() != 1) {
-    throw InputError(setting.position, fmt::format("'{}' takes one value", setting.name));
-  }
-  return setting.items.front();
-}
-
-int read_number(const Setting& setting, int min, int max) {
-  const Setting::Item& item = only_item(setting);
-  if (!item.number || *item.number < min || *item.number > max) {
-    throw InputError(item.position, fmt::format("'{}' must be a number from {} to {}, not '{}'", setting.name,
-                                                min, max, item.text));
-  }
-  return static_cast<int>(*item.number);
-}
-
-std::size_t read_word(const Setting& setting, const Setting::Item& item,
-                      std::initializer_list<std::string_view> words) {
-  return choose(fmt::format("value for '{}':", setting.name), item.text, words, item.position);
-}
 
 void read_rows(Settings& settings, const Setting& setting) {
   if (setting.items.size() > heap_capacity) {
@@ -46,14 +26,14 @@ void read_rows(Settings& settings, const Setting& setting) {
 }
 
 void read_setting(Settings& settings, const Setting& setting) {
-  constexpr std::array names = {"buffers", "usage", "checksums", "lsn", "rows", "leaves", "index"};
+  constexpr std::array names = {"buffers", "usage", "checksums", "lsn", "rows", "leaves", "index", "world"};
   choose("setting", setting.name, names, setting.position);
   if (setting.name == "buffers") {
     settings.buffers = read_number(setting, 1, max_buffers);
   } else if (setting.name == "usage") {
     settings.usage = read_number(setting, 0, 5);
   } else if (setting.name == "checksums") {
-    settings.checksums = read_word(setting, only_item(setting), {"on", "off"}) == 0;
+    settings.checksums = read_switch(setting);
   } else if (setting.name == "lsn") {
     settings.lsn =
         static_cast<LsnForm>(read_word(setting, only_item(setting), {"halves", "word", "descriptor"}));
@@ -61,7 +41,7 @@ void read_setting(Settings& settings, const Setting& setting) {
     read_rows(settings, setting);
   } else if (setting.name == "leaves") {
     settings.leaves = read_number(setting, 1, max_leaves);
-  } else {
+  } else if (setting.name == "index") {
     settings.logged = read_word(setting, only_item(setting), {"logged", "unlogged"}) == 0;
   }
 }
@@ -71,6 +51,8 @@ litmus::Parameter parameter_for(specs::Argument argument, const Settings& settin
   switch (argument) {
     case specs::Argument::buffer:
       return {"buffer", 0, settings.buffers - 1};
+    case specs::Argument::block:
+      return {"block", 0, settings.pool.blocks - 1};
     case specs::Argument::event:
       return {"event", 0, max_events - 1};
     case specs::Argument::backend:
@@ -89,19 +71,44 @@ litmus::Parameter parameter_for(specs::Argument argument, const Settings& settin
   return {"value", -int_max - 1, int_max};
 }
 
+litmus::Signature signature_for(const specs::Operation& operation, WorldKind world,
+                                const Settings& settings) {
+  litmus::Signature signature{.name = std::string(operation.name), .result = operation.result};
+  for (const auto& argument : operation.arguments) {
+    const auto* fixed = std::get_if<litmus::Parameter>(&argument);
+    signature.parameters.push_back(
+        fixed != nullptr ? *fixed : parameter_for(std::get<specs::Argument>(argument), settings));
+  }
+  if (world != settings.world && !operation.is_in_every_world) {
+    signature.refusal = fmt::format("needs the setting 'world = {};'", to_string(world));
+  } else if (operation.needs_rows && settings.rows.empty()) {
+    signature.refusal = "needs a table: add the setting 'rows = {...};'";
+  }
+  return signature;
+}
+
 }  // namespace
 
 Settings read_settings(const litmus::Preamble& preamble) {
   Settings settings;
-  std::map<std::string, litmus::Position> positions;
+  std::map<std::string, Setting> given;
   for (const Setting& setting : preamble.settings) {
-    if (!positions.emplace(setting.name, setting.position).second) {
+    if (!given.emplace(setting.name, setting).second) {
       throw InputError(setting.position, fmt::format("'{}' is set twice", setting.name));
     }
+    if (setting.name == "world") {
+      settings.world = static_cast<WorldKind>(read_word(setting, only_item(setting), world_names));
+    }
+  }
+  if (settings.world != WorldKind::resident) {
+    read_world_settings(settings, given);
+    return settings;
+  }
+  for (const Setting& setting : preamble.settings) {
     read_setting(settings, setting);
   }
   if (settings.rows_per_leaf() > leaf_capacity) {
-    throw InputError(positions.at("rows"),
+    throw InputError(given.at("rows").position,
                      fmt::format("a leaf has room for {} entries; add 'leaves = 2;'", leaf_capacity));
   }
   return settings;
@@ -109,21 +116,20 @@ Settings read_settings(const litmus::Preamble& preamble) {
 
 litmus::Vocabulary vocabulary_for(const Settings& settings) {
   litmus::Vocabulary vocabulary{.most_threads = max_backends};
-  for (const specs::Operation& operation : specs::operations()) {
-    litmus::Signature signature{.name = std::string(operation.name), .result = operation.result};
-    for (const specs::Argument argument : operation.arguments) {
-      signature.parameters.push_back(parameter_for(argument, settings));
-    }
-    if (operation.needs_rows && settings.rows.empty()) {
-      signature.refusal = "needs a table: add the setting 'rows = {...};'";
-    }
-    vocabulary.operations.push_back(std::move(signature));
-  }
   vocabulary.constants = {{"PLAIN", static_cast<int>(ScanKind::plain)},
                           {"INDEX_ONLY", static_cast<int>(ScanKind::index_only)},
                           {"NON_MVCC", static_cast<int>(ScanKind::non_mvcc)},
                           {"FIRST_LSN", first_lsn},
                           {"LOG_RECORD", log_record_size}};
+  for (const specs::Protocol& protocol : specs::protocols()) {
+    for (const specs::Operation& operation : protocol.operations) {
+      vocabulary.operations.push_back(signature_for(operation, protocol.world, settings));
+    }
+    if (protocol.world == settings.world) {
+      vocabulary.constants.insert(vocabulary.constants.end(), protocol.constants.begin(),
+                                  protocol.constants.end());
+    }
+  }
   for (const Observable& observable : observables(settings)) {
     vocabulary.observables.push_back(observable.name);
   }

@@ -39,6 +39,10 @@ std::string read_variant(const Scenario& scenario, const HeaderLine& line) {
   const std::vector<specs::Variant> variants = all_of(&specs::Protocol::variants);
   const specs::Variant& variant =
       variants[choose("variant", line.value, names_of(variants), line.value_position)];
+  if (variant.world != scenario.settings.world) {
+    throw InputError(line.value_position, fmt::format("variant '{}' needs the setting 'world = {};'",
+                                                      line.value, to_string(variant.world)));
+  }
   if (variant.needs_lsn_form && variant.needs_lsn_form != scenario.settings.lsn) {
     throw InputError(line.value_position,
                      fmt::format("variant '{}' needs the setting 'lsn = {};'", line.value,

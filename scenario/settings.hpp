@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "scenario/world_kind.hpp"
+#include "scenario/world_settings.hpp"
+
 namespace pinproof::scenario {
 
 inline constexpr int max_backends = 32;
@@ -24,6 +27,11 @@ enum class Row : std::uint8_t { live, dead, pruned };
 enum class ScanKind : std::uint8_t { plain, index_only, non_mvcc };
 
 struct Settings {
+  WorldKind world = WorldKind::resident;
+  PoolSettings pool;
+  TreeSettings tree;
+
+  // The rest is for the resident world.
   int buffers = 1;
   int usage = 0;
   bool checksums = true;

@@ -1,10 +1,21 @@
 #include "specs/protocol.hpp"
 
 namespace pinproof::specs {
+namespace {
+
+Protocol in_world(Protocol protocol, scenario::WorldKind world) {
+  protocol.world = world;
+  for (Variant& variant : protocol.variants) {
+    variant.world = world;
+  }
+  return protocol;
+}
+
+}  // namespace
 
 const std::vector<Protocol>& protocols() {
   static const std::vector<Protocol> all = {
-#define PINPROOF_PROTOCOL(identifier) identifier##_protocol(),
+#define PINPROOF_PROTOCOL(identifier, world) in_world(identifier##_protocol(), scenario::WorldKind::world),
 #include "specs/protocols.def"
 #undef PINPROOF_PROTOCOL
   };

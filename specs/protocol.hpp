@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "checker/litmus/litmus.hpp"
@@ -29,12 +30,13 @@ constexpr Progress returns(std::int64_t result = 0) {
 // One step's view of the world. A step may assume what docs/scenarios.md says that it needs.
 class Turn {
  public:
-  Turn(const scenario::Settings& scenario_settings, World& current, int backend,
+  Turn(const scenario::Settings& scenario_settings, World& current, std::span<char> part, int backend,
        std::span<const std::int64_t> arguments, std::vector<bool>& choices)
       : settings(scenario_settings),
         world(current),
         id(backend),
         me(current.backends.at(backend)),
+        part_(part),
         arguments_(arguments),
         choices_(choices) {}
 
@@ -44,6 +46,12 @@ class Turn {
   [[nodiscard]] int& my_pins() const { return me.pins.at(argument(0)); }
   [[nodiscard]] Lock& my_lock() const { return me.locks.at(argument(0)); }
   [[nodiscard]] bool is_header_locked() const { return buffer().header_holder != nobody; }
+
+  // The state of a world other than the resident one, which must be the one that keeps a Part.
+  template <class Part>
+  [[nodiscard]] Part& part() const {
+    return *std::launder(reinterpret_cast<Part*>(part_.data()));
+  }
 
   // A nondeterministic choice. The step is run again for every sequence of answers.
   bool may() {
@@ -59,35 +67,41 @@ class Turn {
   Backend& me;
 
  private:
+  std::span<char> part_;
   std::span<const std::int64_t> arguments_;
   std::vector<bool>& choices_;
   std::size_t asked_ = 0;
 };
 
-enum class Argument : std::uint8_t { buffer, event, backend, leaf, tid, key, scan_kind, integer };
+// Those that several protocols take, or whose range depends on the settings.
+enum class Argument : std::uint8_t { buffer, block, event, backend, leaf, tid, key, scan_kind, integer };
 
 struct Operation {
   std::string_view name;
-  std::vector<Argument> arguments;
+  std::vector<std::variant<Argument, litmus::Parameter>> arguments;
   litmus::ResultType result;
   Progress (*step)(Turn&);
   bool needs_rows = false;
+  bool is_in_every_world = false;
 };
 
 struct Variant {
   std::string_view name;
   std::optional<scenario::LsnForm> needs_lsn_form = std::nullopt;
+  scenario::WorldKind world{};  // that of its protocol
 };
 
 struct Protocol {
   std::string_view name;
   std::vector<Operation> operations;
+  std::vector<std::pair<std::string, std::int64_t>> constants;
   std::vector<std::string_view> invariants;
   std::vector<std::string_view> paths;
   std::vector<Variant> variants;
+  scenario::WorldKind world{};  // from protocols.def
 };
 
-#define PINPROOF_PROTOCOL(identifier) Protocol identifier##_protocol();
+#define PINPROOF_PROTOCOL(identifier, world) Protocol identifier##_protocol();
 #include "specs/protocols.def"
 #undef PINPROOF_PROTOCOL
 

@@ -5,17 +5,12 @@
 #include <type_traits>
 
 #include "specs/protocol.hpp"
+#include "specs/world_part.hpp"
 
 namespace pinproof::specs {
 namespace {
 
 static_assert(std::has_unique_object_representations_v<World>);
-
-World to_world(const checker::Specification::State& state) {
-  World world;
-  std::memcpy(static_cast<void*>(&world), state.data(), state.size());
-  return world;
-}
 
 // Counts through every sequence of answers. False after the last.
 bool advance(std::vector<bool>& choices) {
@@ -48,8 +43,18 @@ Sequential::Sequential(scenario::Settings settings, checker::ThreadId backends,
   }
 }
 
-Sequential::State Sequential::to_state(const World& world) const {
-  return {reinterpret_cast<const char*>(&world), offsetof(World, backends) + backends_ * sizeof(Backend)};
+std::size_t Sequential::world_size() const {
+  return offsetof(World, backends) + backends_ * sizeof(Backend);
+}
+
+Sequential::State Sequential::to_state(const World& world, const std::string& part) const {
+  return State(reinterpret_cast<const char*>(&world), world_size()) + part;
+}
+
+World Sequential::to_world(const State& state) const {
+  World world;
+  std::memcpy(static_cast<void*>(&world), state.data(), world_size());
+  return world;
 }
 
 Sequential::State Sequential::initial() const {
@@ -64,7 +69,7 @@ Sequential::State Sequential::initial() const {
     world.leaves.at(settings_.leaf_of_row(tid)).append({key, tid});
     world.all_visible &= settings_.rows[tid] == scenario::Row::live ? 1 : 0;
   }
-  return to_state(world);
+  return to_state(world, initial_part(settings_));
 }
 
 std::vector<Sequential::Step> Sequential::steps(const State& state, checker::ThreadId thread,
@@ -73,7 +78,8 @@ std::vector<Sequential::Step> Sequential::steps(const State& state, checker::Thr
   std::vector<bool> choices;
   do {
     World world = to_world(state);
-    Turn turn(settings_, world, static_cast<int>(thread), call.arguments, choices);
+    std::string part = state.substr(world_size());
+    Turn turn(settings_, world, part, static_cast<int>(thread), call.arguments, choices);
     const Progress progress = operations().at(call.operation).step(turn);
     if (progress.is_blocked) {
       continue;
@@ -84,7 +90,7 @@ std::vector<Sequential::Step> Sequential::steps(const State& state, checker::Thr
     } else {
       ++turn.me.phase;
     }
-    all.push_back({to_state(world), progress.result});
+    all.push_back({to_state(world, part), progress.result});
   } while (advance(choices));
   return all;
 }
@@ -95,8 +101,11 @@ bool Sequential::can_end_as(const State& state, const checker::Outcome& outcome)
   });
 }
 
-std::int64_t Sequential::observe(const State& state, const scenario::Observable& observable) {
+std::int64_t Sequential::observe(const State& state, const scenario::Observable& observable) const {
   using enum scenario::Observable::Field;
+  if (observable.field == of_another_world) {
+    return observe_part(settings_.world, std::string_view(state).substr(world_size()), observable);
+  }
   const World world = to_world(state);
   const Buffer& buffer = world.buffers.at(observable.buffer);
   switch (observable.field) {
@@ -114,8 +123,7 @@ std::int64_t Sequential::observe(const State& state, const scenario::Observable&
       return static_cast<std::int64_t>(lsn_of_record(buffer.last_record));
     case all_visible:
       return world.all_visible;
-    case entries:
-    case killed_entries:
+    default:
       break;
   }
   std::int64_t count = 0;

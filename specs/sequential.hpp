@@ -21,10 +21,13 @@ class Sequential : public checker::Specification {
                                         const checker::Call& call) const override;
   [[nodiscard]] bool can_end_as(const State& state, const checker::Outcome& outcome) const override;
 
-  [[nodiscard]] static std::int64_t observe(const State& state, const scenario::Observable& observable);
+  [[nodiscard]] std::int64_t observe(const State& state, const scenario::Observable& observable) const;
 
  private:
-  [[nodiscard]] State to_state(const World& world) const;
+  // A state is the World without its unused backends, then the world's own part.
+  [[nodiscard]] std::size_t world_size() const;
+  [[nodiscard]] State to_state(const World& world, const std::string& part) const;
+  [[nodiscard]] World to_world(const State& state) const;
 
   scenario::Settings settings_;
   checker::ThreadId backends_;

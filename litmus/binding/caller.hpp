@@ -1,10 +1,8 @@
-// One call of a scenario operation, and the table of the functions that run them.
+// One call of an operation in the `resident` world.
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
-#include <string_view>
 
 #include "litmus/binding/world.hpp"
 
@@ -59,30 +57,6 @@ struct Caller {
   World& world;
   PrivateState& me;
   std::span<const std::int64_t> arguments;
-};
-
-template <class World>
-class Operations {
- public:
-  using Function = std::int64_t (*)(const Caller<World>&);
-
-  // `Body` captures nothing, and may return nothing. A later call replaces an earlier one of that name.
-  template <class Body>
-  void bind(std::string_view name, Body /*body*/) {
-    functions_[name] = [](const Caller<World>& caller) -> std::int64_t {
-      if constexpr (std::is_void_v<decltype(Body{}(caller))>) {
-        Body{}(caller);
-        return 0;
-      } else {
-        return static_cast<std::int64_t>(Body{}(caller));
-      }
-    };
-  }
-
-  [[nodiscard]] Function at(std::string_view name) const { return functions_.at(name); }
-
- private:
-  std::map<std::string_view, Function> functions_;
 };
 
 }  // namespace pinproof::binding

@@ -10,4 +10,9 @@ namespace pinproof::binding {
 
 std::unique_ptr<checker::Library> make_checked_world(const scenario::Scenario& scenario);
 
+// The same for each kind of world, which has a source file to itself.
+std::unique_ptr<checker::Library> make_checked_resident(const scenario::Scenario& scenario);
+std::unique_ptr<checker::Library> make_checked_pool(const scenario::Scenario& scenario);
+std::unique_ptr<checker::Library> make_checked_tree(const scenario::Scenario& scenario);
+
 }  // namespace pinproof::binding

@@ -1,6 +1,7 @@
 #include "litmus/binding/names.hpp"
 
 #include "checker/cxx/checked_platform.hpp"
+#include "litmus/binding/world.hpp"
 
 namespace pinproof::binding {
 

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "litmus/binding/world.hpp"
+#include "impl/leaf_page.hpp"
 
 namespace pinproof::binding {
 
@@ -63,34 +63,38 @@ void label_each(const Variables& variables, const std::string& name, Describe...
   }
 }
 
-template <class World>
-void label_world(const World& world) {
-  label(world.data_log.position, "log", describe_lsn);
-  label(world.heap_log.position, "heap_log", describe_lsn);
-  label(world.index_log.position, "index_log", describe_lsn);
-  label_each(world.events, "event");
-  world.visibility.bits[0].name("all_visible");
-  for (impl::BackendId backend = 0; backend < scenario::max_backends; ++backend) {
-    label(world.data.latches[backend].word, fmt::format("latch[{}]", backend), describe_latch);
-    label(world.heap.latches[backend].word, fmt::format("heap_latch[{}]", backend), describe_latch);
-    label(world.index.latches[backend].word, fmt::format("index_latch[{}]", backend), describe_latch);
+template <class Config>
+void label_latches(const impl::BufferPool<Config>& pool, const std::string& name) {
+  for (impl::BackendId backend = 0; backend < Config::backends; ++backend) {
+    label(pool.latches[backend].word, fmt::format("{}[{}]", name, backend), describe_latch);
   }
-  for (impl::BufferId buffer = 0; buffer < scenario::max_buffers; ++buffer) {
-    label_buffer(world.data, buffer, fmt::format("{{}}[{}]", buffer));
-    world.data.frames[buffer].page.name(fmt::format("value[{}]", buffer));
+}
+
+template <class Config>
+void label_paging(const impl::BufferPool<Config>& pool) {
+  pool.paging.clock_hand.name("clock_hand");
+  for (std::size_t index = 0; index < pool.paging.partitions.size(); ++index) {
+    label(pool.paging.partitions[index].lock.word, fmt::format("partition[{}]", index),
+          describe_content_lock);
   }
-  label_buffer(world.heap, 0, "heap.{}");
-  label_each(world.heap.frames[0].page.slots, "heap.slot", describe_tuple);
-  for (impl::BufferId buffer = 0; buffer < scenario::max_leaves; ++buffer) {
-    const std::string pattern = fmt::format("leaf[{}].{{}}", buffer);
-    const auto& leaf = world.index.frames[buffer].page;
-    label_buffer(world.index, buffer, pattern);
-    leaf.count.name(field_name(pattern, "count"));
-    leaf.high_key.name(field_name(pattern, "high_key"));
-    label(leaf.right_link, field_name(pattern, "right_link"), describe_block);
-    label_each(leaf.entries, field_name(pattern, "entry"), describe_entry);
-    label_each(leaf.killed, field_name(pattern, "lp_dead"));
+  for (std::size_t index = 0; index < pool.paging.buckets.size(); ++index) {
+    label(pool.paging.buckets[index].first, fmt::format("bucket[{}]", index), describe_block);
   }
+  for (impl::BufferId buffer = 0; buffer < Config::buffers; ++buffer) {
+    const auto& paging = pool.descriptors[buffer].paging;
+    label(paging.io_lock.word, fmt::format("io_lock[{}]", buffer), describe_content_lock);
+    label(paging.next_in_bucket, fmt::format("next_in_bucket[{}]", buffer), describe_block);
+    label(paging.tag_hint, fmt::format("tag_hint[{}]", buffer), describe_block);
+  }
+}
+
+template <class Leaf, class Describe>
+void label_leaf(const Leaf& leaf, const std::string& pattern, Describe describe_an_entry) {
+  leaf.count.name(field_name(pattern, "count"));
+  leaf.high_key.name(field_name(pattern, "high_key"));
+  label(leaf.right_link, field_name(pattern, "right_link"), describe_block);
+  label_each(leaf.entries, field_name(pattern, "entry"), describe_an_entry);
+  label_each(leaf.killed, field_name(pattern, "lp_dead"));
 }
 
 }  // namespace pinproof::binding

@@ -1,4 +1,4 @@
-// The operations of the `pin` protocol, and the events that order backends.
+// The operations of the `pin` protocol.
 #pragma once
 
 #include "litmus/binding/caller.hpp"
@@ -19,21 +19,6 @@ void bind_pin(Operations<World>& operations) {
     Platform::require(call.me.locked_header == call.buffer() || call.me.data.find(call.buffer()) != nullptr,
                       "page-is-pinned", "the tag is read with neither a pin nor the header lock");
     return static_cast<std::int32_t>(call.descriptor().tag.load());
-  });
-
-  operations.bind("signal", [](Call call) {
-    // Release: pairs with the acquire in await.
-    call.world.events.at(call.argument(0)).exchange(1, std::memory_order_release);
-  });
-  operations.bind("await", [](Call call) {
-    typename Platform::Backoff backoff;
-    Platform::retry([&] {
-      const bool is_raised = call.world.events.at(call.argument(0)).load(std::memory_order_acquire) != 0;
-      if (!is_raised) {
-        backoff.pause();
-      }
-      return is_raised;
-    });
   });
 }
 

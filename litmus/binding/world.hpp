@@ -1,4 +1,4 @@
-// The small world of a PG scenario, made of impl/'s types over any Platform.
+// The `resident` world: numbered buffers and one small table, made of impl/'s types over any Platform.
 #pragma once
 
 #include <array>
@@ -6,7 +6,8 @@
 
 #include "impl/kill_items.hpp"
 #include "impl/vacuum.hpp"
-#include "scenario/settings.hpp"
+#include "litmus/binding/counting_log.hpp"
+#include "litmus/binding/operations.hpp"
 
 namespace pinproof::binding {
 
@@ -16,28 +17,6 @@ inline constexpr impl::Xid loader = 1;
 inline constexpr impl::Xid deleter = 2;
 inline constexpr impl::Xid running = 3;
 }  // namespace xid
-
-// A log that keeps only its position.
-template <class Platform>
-struct CountingLog {
-  CountingLog(bool enabled, bool checksums) : enabled_(enabled), checksums_(checksums) {}
-
-  [[nodiscard]] bool is_enabled() const { return enabled_; }
-  [[nodiscard]] bool logs_hints() const { return checksums_; }
-  [[nodiscard]] static impl::Lsn redo_pointer() { return scenario::first_lsn; }
-  impl::Lsn log_image(impl::BufferId buffer) { return log_change(buffer); }
-  // Relaxed, so that the log lends the protocols no ordering.
-  impl::Lsn log_change(impl::BufferId /*buffer*/) {
-    return position.fetch_add(scenario::log_record_size, std::memory_order_relaxed) +
-           scenario::log_record_size;
-  }
-
-  typename Platform::template Atomic<impl::Lsn> position{scenario::first_lsn};
-
- private:
-  bool enabled_;
-  bool checksums_;
-};
 
 // All that a backend keeps between operations.
 struct PrivateState {
@@ -54,9 +33,15 @@ struct PrivateState {
   impl::ScanPosition<scenario::leaf_capacity> scan;
 };
 
+template <class World>
+struct Caller;
+
 template <class PlatformType, template <class> class LsnFormTemplate>
 struct World {
   using Platform = PlatformType;
+  using Private = PrivateState;
+  using Call = Caller<World>;
+  static constexpr scenario::WorldKind kind = scenario::WorldKind::resident;
 
   template <class PageType, std::size_t Buffers>
   struct Config {
@@ -98,7 +83,7 @@ struct World {
   CountingLog<Platform> heap_log;
   CountingLog<Platform> index_log;
   typename impl::Heap<HeapConfig>::Map visibility;
-  std::array<typename Platform::template Atomic<std::uint32_t>, scenario::max_events> events;
+  Events<Platform> events;
   impl::BufferPool<DataConfig> data{scenario::first_lsn};
   impl::BufferPool<HeapConfig> heap{scenario::first_lsn};
   impl::BufferPool<IndexConfig> index{scenario::first_lsn};

@@ -24,7 +24,9 @@ std::vector<std::string> litmus_blocks(const std::string& page) {
 
 TEST_F(Docs, EveryExampleGetsItsVerdict) {
   std::vector<std::filesystem::path> pages = {in_source("README.md")};
-  std::ranges::copy(std::filesystem::directory_iterator(in_source("docs")), std::back_inserter(pages));
+  std::ranges::copy_if(std::filesystem::recursive_directory_iterator(in_source("docs")),
+                       std::back_inserter(pages),
+                       [](const auto& entry) { return entry.path().extension() == ".md"; });
   int examples = 0;
   for (const std::filesystem::path& page : pages) {
     for (const std::string& block : litmus_blocks(read_file(page))) {
@@ -43,8 +45,11 @@ TEST_F(Docs, TheReadmeShowsARealCounterexample) {
               testing::HasSubstr(result.at("counterexample").at("text").get<std::string>()));
 }
 
-TEST_F(Docs, ScenariosPageNamesTheWholeVocabulary) {
-  const std::string page = read_file(in_source("docs/scenarios.md"));
+TEST_F(Docs, ScenarioPagesNameTheWholeVocabulary) {
+  std::string page = read_file(in_source("docs/scenarios.md"));
+  for (const auto& entry : std::filesystem::directory_iterator(in_source("docs/protocols"))) {
+    page += read_file(entry.path());
+  }
   const auto expect_named = [&](std::string_view name, char after) {
     EXPECT_NE(page.find('`' + std::string(name) + after), std::string::npos) << name;
   };

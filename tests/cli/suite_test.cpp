@@ -12,7 +12,9 @@ namespace pinproof::test {
 namespace {
 
 std::vector<std::string> built_in_files() {
-  return absl::StrSplit(PINPROOF_SCENARIOS, '|');
+  std::vector<std::string> files = absl::StrSplit(PINPROOF_SCENARIOS, '|');
+  std::erase_if(files, [](const std::string& file) { return file.starts_with("litmus/large/"); });
+  return files;
 }
 
 scenario::Scenario load_built_in(const std::string& file) {
@@ -31,17 +33,23 @@ class BuiltIn : public CommandTest, public testing::WithParamInterface<std::stri
                 testing::IsSubsetOf(as_set(result.at("paths").at("taken"))));
     std::set<Json> under_sc = as_set(result.at("outcomes"));
     ASSERT_FALSE(under_sc.empty());
-    EXPECT_THAT(under_sc, testing::IsSubsetOf(as_set(result.at("spec").at("outcomes"))));
-    for (const Json& weak : result.at("weak_outcomes")) {
-      under_sc.erase(weak);
+    if (result.contains("spec")) {
+      EXPECT_THAT(under_sc, testing::IsSubsetOf(as_set(result.at("spec").at("outcomes"))));
     }
-    EXPECT_EQ(under_sc, as_set(result.at("model").at("outcomes")));
+    if (result.contains("model")) {
+      for (const Json& weak : result.at("weak_outcomes")) {
+        under_sc.erase(weak);
+      }
+      EXPECT_EQ(under_sc, as_set(result.at("model").at("outcomes")));
+    }
   }
 
   void expect_replayable_failure(const Json& result) const {
     EXPECT_EQ(result.at("subject"), result.at("breaks"));
-    EXPECT_EQ(result.at("model").at("failure").at("verdict"), result.at("verdict"));
-    EXPECT_EQ(result.at("model").at("failure").at("subject"), result.at("breaks"));
+    if (result.contains("model")) {
+      EXPECT_EQ(result.at("model").at("failure").at("verdict"), result.at("verdict"));
+      EXPECT_EQ(result.at("model").at("failure").at("subject"), result.at("breaks"));
+    }
     const Finished replay =
         shell(result.at("counterexample").at("replay").get<std::string>() + " --format json");
     EXPECT_EQ(replay.status, 0);
@@ -56,7 +64,12 @@ TEST_P(BuiltIn, GetsItsVerdict) {
   const Json result = run.result();
   EXPECT_EQ(result.at("verdict"), result.at("expected"));
   EXPECT_EQ(result.at("memory_model"), "cxx20");
-  EXPECT_EQ(result.at("model").at("agreement"), "identical");
+  // Every production form has a model. A variant or a C file may do without.
+  const scenario::Scenario scenario = load_built_in(GetParam());
+  if (result.contains("model") || (scenario.calls_operations() && scenario.variant.empty())) {
+    EXPECT_EQ(result.at("model").at("agreement"), "identical");
+  }
+  EXPECT_EQ(result.contains("spec"), scenario.calls_operations() && result.at("verdict") == "pass");
   if (result.at("verdict") == "pass") {
     expect_complete_pass(result);
   } else {
@@ -86,7 +99,7 @@ std::map<std::string, Coverage> coverage_by_protocol() {
     const scenario::Scenario scenario = load_built_in(file);
     Coverage& of_protocol = coverage[scenario.protocol];
     of_protocol.variants.insert(scenario.variant);
-    if (scenario.expected == checker::Verdict::pass) {
+    if (scenario.expected == checker::Verdict::pass && scenario.calls_operations()) {
       ++of_protocol.passing;
       of_protocol.with_three_backends += scenario.test.script->thread_count() >= 3 ? 1 : 0;
       of_protocol.under_full_search += scenario.model_search == scenario::ModelSearch::full ? 1 : 0;
@@ -144,7 +157,9 @@ TEST_P(WrongVariant, PassesWithTheProductionForm) {
 
 std::vector<std::string> wrong_variant_files() {
   std::vector<std::string> files = built_in_files();
-  std::erase_if(files, [](const std::string& file) { return file.find("/wrong-") == std::string::npos; });
+  std::erase_if(files, [](const std::string& file) {
+    return file.find("/wrong-") == std::string::npos || load_built_in(file).variant.empty();
+  });
   return files;
 }
 

@@ -1,0 +1,46 @@
+// The settings of the worlds other than the resident one.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+namespace pinproof::scenario {
+
+struct PoolSettings {
+  static constexpr int max_buffers = 3;
+  static constexpr int max_blocks = 4;
+  static constexpr int max_value = 7;
+  // What a block that starts dirty holds. In the store every block starts as 0.
+  static constexpr int dirty_value = 1;
+
+  // What pin_block and checkpoint return.
+  enum class Result : int { ok, all_pinned, read_failed, write_failed, flush_failed };
+
+  int buffers = 1;
+  int blocks = 2;
+  int cached = 0;  // block n starts in buffer n, for n below this
+  int dirty = 0;   // and dirty, for n below this
+  int usage = 0;
+  // The first so many calls fail.
+  int failing_reads = 0;
+  int failing_writes = 0;
+  int failing_flushes = 0;
+};
+
+struct TreeSettings {
+  static constexpr int max_key = 15;
+  static constexpr int max_capacity = 3;
+  static constexpr int max_leaves = 6;
+  static constexpr int max_pages = 20;
+
+  [[nodiscard]] int leaf_count() const {
+    return std::max(1, (static_cast<int>(keys.size()) + fill - 1) / fill);
+  }
+
+  std::vector<int> keys;  // ascending
+  int capacity = 2;
+  int fill = 2;  // entries on each leaf at the start
+  bool has_spare_block = false;
+};
+
+}  // namespace pinproof::scenario

@@ -1,0 +1,31 @@
+#include "specs/world_part.hpp"
+
+#include "checker/cxx/shared_memory.hpp"
+#include "specs/pool_world.hpp"
+#include "specs/tree_world.hpp"
+
+namespace pinproof::specs {
+
+using checker::from_bytes;
+using checker::to_bytes;
+using scenario::WorldKind;
+
+std::string initial_part(const scenario::Settings& settings) {
+  switch (settings.world) {
+    case WorldKind::pool:
+      return to_bytes(Pool::initial(settings.pool));
+    case WorldKind::tree:
+      return to_bytes(KeySet::initial(settings.tree));
+    default:
+      return {};
+  }
+}
+
+std::int64_t observe_part(WorldKind world, std::string_view part, const scenario::Observable& observable) {
+  if (world == WorldKind::pool) {
+    return from_bytes<Pool>(part).blocks.at(observable.buffer).content;
+  }
+  return from_bytes<KeySet>(part).keys;
+}
+
+}  // namespace pinproof::specs
