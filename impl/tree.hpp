@@ -68,17 +68,16 @@ struct TreePlace {
   std::uint32_t level = no_level;
 };
 
-// Goes down from `start` to `level`, and returns the key's page there or one to its left, without reading
-// it. If `start` is below that level it returns `start`. Throws PoolFailure.
-template <class Config>
-[[nodiscard]] TreePlace descend(const Backend<Config>& index, BlockNumber start, Key key,
-                                std::uint32_t level) {
+// The steps of descend(). `pin_page` takes a block, and returns a ScopedPin on it.
+template <class Config, class PinPage>
+[[nodiscard]] TreePlace descend_with(const Backend<Config>& index, BlockNumber start, Key key,
+                                     std::uint32_t level, PinPage pin_page) {
   using Platform = typename Config::Platform;
   if (start == first_leaf_block) {
     return {start, leaf_level};
   }
   return Platform::retry(TreePlace{start}, [&](TreePlace& place) {
-    const ScopedPin pinned = pin_block(index, place.block);
+    const ScopedPin pinned = pin_page(place.block);
     const ScopedContentLock lock(index, pinned.buffer(), LockMode::shared);
     const auto& page = pinned.page();
     place = Platform::call("search page", [&]() -> TreePlace {
@@ -94,6 +93,14 @@ template <class Config>
     });
     return place.level <= level;
   });
+}
+
+// Goes down from `start` to `level`, and returns the key's page there or one to its left, without reading
+// it. If `start` is below that level it returns `start`. Throws PoolFailure.
+template <class Config>
+[[nodiscard]] TreePlace descend(const Backend<Config>& index, BlockNumber start, Key key,
+                                std::uint32_t level) {
+  return descend_with(index, start, key, level, [&](BlockNumber block) { return pin_block(index, block); });
 }
 
 // Where a scan for `key` and above should start. Throws PoolFailure.
