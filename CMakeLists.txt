@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 project(pinproof VERSION 0.1.0 LANGUAGES CXX)
 
+add_subdirectory(impl)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 option(PINPROOF_BUILD_TESTS "Build the tests" ON)
 option(PINPROOF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -40,6 +46,7 @@ foreach(part tsan compare prove audit postgres/code postgres/server report bench
   endif()
 endforeach()
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(PINPROOF_BUILD_TESTS)
   enable_testing()
