@@ -88,6 +88,12 @@ std::vector<Input> find_inputs(const std::vector<std::string>& arguments) {
   return inputs;
 }
 
+std::vector<Input> find_large_suite() {
+  std::vector<Input> inputs;
+  add_folder(inputs, data_folder() / "litmus/large", "litmus/large");
+  return inputs;
+}
+
 std::string read_input(const Input& input) {
   if (!input.problem.empty()) {
     throw std::runtime_error(input.problem);

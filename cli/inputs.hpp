@@ -22,6 +22,8 @@ std::filesystem::path find_pinproof();
 // No arguments give the built-in suite.
 std::vector<Input> find_inputs(const std::vector<std::string>& arguments);
 
+std::vector<Input> find_large_suite();
+
 // Throws std::runtime_error with the cause.
 std::string read_input(const Input& input);
 

@@ -17,6 +17,14 @@ namespace {
 
 constexpr int json_version = 1;
 
+std::vector<Input> inputs_of(const Options& options) {
+  std::vector<Input> inputs = find_inputs(options.arguments);
+  if (options.adds_large_suite) {
+    std::ranges::copy(find_large_suite(), std::back_inserter(inputs));
+  }
+  return inputs;
+}
+
 std::vector<Input> shard_of(const std::vector<Input>& inputs, const Options& options) {
   std::vector<Input> shard;
   for (std::size_t index = options.shard - 1; index < inputs.size(); index += options.shards) {
@@ -33,7 +41,7 @@ std::string take_graph(Json& result) {
 }
 
 int check(const Options& options) {
-  const std::vector<Input> inputs = find_inputs(options.arguments);
+  const std::vector<Input> inputs = inputs_of(options);
   if (options.command == Command::replay && inputs.size() != 1) {
     throw UsageError("replay needs one file, not a folder or a protocol");
   }
@@ -73,7 +81,7 @@ int check(const Options& options) {
 int list(const Options& options) {
   std::vector<Json> files;
   int status = 0;
-  for (const Input& input : find_inputs(options.arguments)) {
+  for (const Input& input : inputs_of(options)) {
     Json file = describe_file(input);
     if (file.contains("verdict")) {
       fmt::print(stderr, "{}", error_text(file));

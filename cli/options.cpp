@@ -55,6 +55,9 @@ po::options_description describe_options(Command command) {
     options.add_options()("no-reduction", po::value<std::vector<std::string>>()->value_name("NAME"),
                           "switch one of the search's reductions off; may be repeated");
   }
+  if (command != Command::replay) {
+    options.add_options()("large", "add the built-in scenarios that take up to a minute each");
+  }
   if (command != Command::list) {
     add("graph", "FILE", "draw one scenario's counterexample, as SVG if FILE ends in .svg, else as DOT");
     add("timeout", "SECONDS", "for each scenario (default: none)");
@@ -113,6 +116,7 @@ void read_values(Options& options, const po::variables_map& values) {
   for (const std::string& name : list("no-reduction")) {
     switch_off(options.check.reductions, name);
   }
+  options.adds_large_suite = values.contains("large");
   options.lists_outcomes = values.contains("outcomes");
   options.arguments = list("argument");
 }

@@ -22,6 +22,7 @@ struct Options {
   std::size_t shard = 1;
   std::size_t shards = 1;
   bool lists_outcomes = false;
+  bool adds_large_suite = false;
   std::string graph_file;
 };
 
