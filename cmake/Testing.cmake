@@ -1,9 +1,15 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# pinproof_add_test(NAME SOURCES file... LIBRARIES target...) adds a GoogleTest program to CTest.
+add_library(pinproof_sanitizers INTERFACE)
+target_compile_options(pinproof_sanitizers INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+target_compile_definitions(pinproof_sanitizers INTERFACE _GLIBCXX_ASSERTIONS)
+target_link_options(pinproof_sanitizers INTERFACE -fsanitize=address,undefined)
+
+# pinproof_add_test(NAME SOURCES file... LIBRARIES target...) adds a GoogleTest program to CTest. One that
+# needs no library tests impl/ alone, and is built a second time under AddressSanitizer and UBSan.
 function(pinproof_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PREFIX" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE PINPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -11,5 +17,12 @@ function(pinproof_add_test name)
   # Test bodies are slow to optimise and gain nothing from it.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES TEST_PREFIX "${arg_PREFIX}")
+
+  if(NOT arg_LIBRARIES AND NOT arg_PREFIX)
+    pinproof_add_test(${name}_sanitized PREFIX Sanitized. SOURCES ${arg_SOURCES})
+    target_link_libraries(${name}_sanitized PRIVATE pinproof_sanitizers)
+    # It has the same sources, so clang-tidy need not read them again.
+    set_target_properties(${name}_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
 endfunction()
