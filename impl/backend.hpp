@@ -41,8 +41,11 @@ struct BackendState {
   void add(BufferId buffer) { held[held_count++] = {buffer, 1}; }
 
   void remove(Holding& holding) {
-    holding = held[--held_count];
-    held[held_count] = {};
+    Holding& last = held[--held_count];
+    if (&holding != &last) [[unlikely]] {
+      holding = last;
+    }
+    last = {};
   }
 
   BackendId id = 0;

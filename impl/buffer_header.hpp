@@ -42,7 +42,7 @@ struct BufferHeader {
   }
 
   // Acquires nothing: the state may be locked again at once.
-  [[nodiscard]] BufferState wait_until_unlocked() const {
+  [[nodiscard, gnu::cold, gnu::noinline]] BufferState wait_until_unlocked() const {
     Platform::reached("lock-bit-wait");
     typename Platform::Backoff backoff;
     return Platform::retry(BufferState{}, [&](BufferState& unlocked) {
@@ -65,10 +65,14 @@ struct BufferHeader {
         seen = wait_until_unlocked();
         return false;
       }
+      // A copy, since g++ keeps a compare-and-swap's expected value in memory if it is part of a struct.
+      std::uint32_t found = seen.bits;
       // Relaxed on failure: the value is only the next guess.
-      if (word.compare_exchange_strong(seen.bits, change(seen).bits, order, std::memory_order_relaxed)) {
+      if (word.compare_exchange_strong(found, change(seen).bits, order, std::memory_order_relaxed))
+          [[likely]] {
         return true;
       }
+      seen.bits = found;
       Platform::reached(retry_path);
       return false;
     });

@@ -31,7 +31,11 @@ struct BufferState {
   [[nodiscard]] constexpr BufferState pinned() const { return {bits + one_reference}; }
   [[nodiscard]] constexpr BufferState unpinned() const { return {bits - one_reference}; }
   [[nodiscard]] constexpr BufferState used(std::uint32_t limit) const {
-    return {usage() < limit ? bits + one_use : bits};
+    // A branch, not a select: a hot buffer's count is at its limit, and its pin need not wait for this test.
+    if ((bits & usage_mask) >= limit * one_use) [[likely]] {
+      return *this;
+    }
+    return {bits + one_use};
   }
   [[nodiscard]] constexpr BufferState aged() const { return {bits - one_use}; }
   // With no tag, page or usage, but the same pins and lock.

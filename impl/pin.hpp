@@ -34,7 +34,8 @@ bool add_private_pin(const Backend<Config>& backend, BufferId buffer) {
 template <class Config>
 bool drop_private_pin(const Backend<Config>& backend, BufferId buffer) {
   Holding& holding = backend.holding(buffer);
-  if (--holding.pins > 0) {
+  if (holding.pins > 1) {
+    --holding.pins;
     return false;
   }
   Config::Platform::require(holding.lock == LockMode::none, "lock-is-not-held",
@@ -84,11 +85,16 @@ BackendId take_cleanup_waiter(BufferDescriptor<Config>& descriptor) {
 }
 
 template <class Config>
-void wake_cleanup_waiter(const Backend<Config>& backend, BufferId buffer) {
-  if (const BackendId waiter = take_cleanup_waiter(backend.descriptor(buffer)); waiter != no_backend) {
+[[gnu::cold, gnu::noinline]] void wake_cleanup_waiter(BufferPool<Config>& pool, BufferId buffer) {
+  if (const BackendId waiter = take_cleanup_waiter(pool.descriptors[buffer]); waiter != no_backend) {
     Config::Platform::reached("cleanup-wakeup");
-    backend.pool.latches[waiter].set();
+    pool.latches[waiter].set();
   }
+}
+
+template <class Config>
+void wake_cleanup_waiter(const Backend<Config>& backend, BufferId buffer) {
+  wake_cleanup_waiter(backend.pool, buffer);
 }
 
 template <class Config>

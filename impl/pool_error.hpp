@@ -62,7 +62,7 @@ class PoolFailure : public std::runtime_error {
 // A pinned buffer, or why there is none.
 struct PinResult {
   BufferId buffer = no_buffer;
-  PoolError error;
+  PoolError error{};
 };
 
 }  // namespace pinproof::impl

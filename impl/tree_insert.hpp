@@ -22,8 +22,8 @@ template <class Config>
 template <class Config, class Change>
 [[nodiscard]] Downlink change_page_of(const Tree<Config>& tree, BlockNumber start, Key key, Change change) {
   struct Walk {
-    BlockNumber block;
-    Downlink result;
+    BlockNumber block = no_block;
+    Downlink result{};
   };
   const auto visit = [&](Walk& walk) {
     const ScopedPin pinned = pin_block(tree.backend, walk.block);

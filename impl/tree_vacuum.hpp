@@ -23,7 +23,7 @@ struct TreeVacuum {
 };
 
 struct VacuumedPage {
-  TreeVacuum progress;
+  TreeVacuum progress{};
   BlockNumber split_into = no_block;  // its right neighbour, if it has split during this VACUUM
 };
 
@@ -73,7 +73,7 @@ template <class Config, class VacuumPage>
   struct Walk {
     BlockNumber passed = 0;  // every block below this has had its turn
     BlockNumber revisit = no_block;
-    TreeVacuum progress;
+    TreeVacuum progress{};
   };
   const std::uint32_t cycle = begin_vacuum_cycle(tree.state);
   const auto visit = [&](Walk& walk) {
