@@ -13,18 +13,6 @@ namespace {
 
 using checker::Verdict;
 
-std::string shell_quoted(const std::string& word) {
-  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-  if (word.find_first_not_of(safe) == std::string::npos) {
-    return word;
-  }
-  std::string quoted = "'";
-  for (const char character : word) {
-    quoted += character == '\'' ? "'\\''" : std::string(1, character);
-  }
-  return quoted + "'";
-}
-
 void add_description(Json& result, const scenario::Scenario& scenario) {
   result["name"] = scenario.test.preamble.name;
   result["description"] = scenario.test.preamble.description;
@@ -170,6 +158,18 @@ Json guarded(const Input& input, checker::MemoryModel model, const std::function
 
 }  // namespace
 
+std::string shell_quoted(const std::string& word) {
+  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+  if (word.find_first_not_of(safe) == std::string::npos) {
+    return word;
+  }
+  std::string quoted = "'";
+  for (const char character : word) {
+    quoted += character == '\'' ? "'\\''" : std::string(1, character);
+  }
+  return quoted + "'";
+}
+
 Json check_file(const Input& input, const CheckOptions& options,
                 const std::function<void(std::uint64_t)>& on_progress) {
   checker::Budget budget(options.limits);
@@ -178,9 +178,14 @@ Json check_file(const Input& input, const CheckOptions& options,
     const std::string text = read_input(input);
     Subject subject(text, input.name);
     add_description(result, subject.scenario());
-    const checker::Answer answer = options.token
-                                       ? replay_once(subject, *options.token, budget)
-                                       : search_every_way(subject, input, text, options, budget, result);
+    checker::Answer answer;
+    if (options.other_search) {
+      answer = options.other_search(subject, text, budget, result);
+    } else if (options.token) {
+      answer = replay_once(subject, *options.token, budget);
+    } else {
+      answer = search_every_way(subject, input, text, options, budget, result);
+    }
     add_answer(result, answer, subject.scenario(), input, options);
     if (options.draws_graph && answer.counterexample) {
       result["graph"] = graph_of(subject, answer, input);

@@ -10,7 +10,13 @@
 #include "cli/inputs.hpp"
 #include "cli/result.hpp"
 
+namespace pinproof::checker {
+struct Answer;
+}
+
 namespace pinproof::cli {
+
+class Subject;
 
 struct CheckOptions {
   checker::MemoryModel model = checker::MemoryModel::cxx20;
@@ -21,7 +27,13 @@ struct CheckOptions {
   // Adds the counterexample in DOT to the result, as `graph`.
   bool draws_graph = false;
   std::string program_name = "pinproof";  // for the command that replays a counterexample
+  // With one, it answers in place of the search or replay of our own code, and may add fields to the result.
+  std::function<checker::Answer(Subject&, const std::string& text, checker::Budget&, Json& result)>
+      other_search;
 };
+
+// For the command that replays a counterexample.
+std::string shell_quoted(const std::string& word);
 
 // `on_progress` gets the number of states seen so far.
 Json check_file(const Input& input, const CheckOptions& options,
