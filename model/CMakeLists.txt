@@ -4,12 +4,24 @@ add_executable(
   engine/machine.cpp
   engine/pruned_search.cpp
   engine/relacy_adapter.cpp
+  pool/buffer_io.cpp
+  pool/eviction.cpp
+  pool/pool.cpp
+  pool/victim.cpp
+  tree/array_keys.cpp
+  tree/checks.cpp
+  tree/insert.cpp
+  tree/scan.cpp
+  tree/search.cpp
+  tree/tree.cpp
+  tree/vacuum.cpp
   buffer.cpp
   check.cpp
   cleanup_lock.cpp
   header_lock.cpp
   killitems.cpp
   lsn.cpp
+  lw_lock.cpp
   main.cpp
   page_lsn.cpp
   pin.cpp
@@ -19,8 +31,8 @@ add_executable(
   vacuum.cpp
   variants.cpp
   waiting.cpp)
-target_link_libraries(pinproof-relacy PRIVATE pinproof_scenario absl::flat_hash_map fmt::fmt
-                                              nlohmann_json::nlohmann_json)
+target_link_libraries(pinproof-relacy PRIVATE pinproof_scenario absl::flat_hash_map absl::function_ref
+                                              fmt::fmt nlohmann_json::nlohmann_json)
 # The fortified longjmp aborts when Relacy jumps to another fiber's stack.
 target_compile_options(pinproof-relacy PRIVATE -U_FORTIFY_SOURCE)
 # With one thread, GCC warns about loops in Relacy that can never run.

@@ -3,10 +3,6 @@
 namespace pinproof::model {
 namespace {
 
-Word initial_state(int usage, bool logged) {
-  return bm_valid | bm_tag_valid | (logged ? bm_permanent : 0) | static_cast<Word>(usage) * usage_one;
-}
-
 void define_observables(World& world, const NumberedBuffer& buffer, int number) {
   const std::string index = "[" + std::to_string(number) + "]";
   world.define_observable("refcount" + index, [&buffer] { return refcount_of(buffer.state.final_value()); });
@@ -26,17 +22,25 @@ Backends::Backends(World& world) : locked_state(world.machine()) {
   }
 }
 
-Buffer::Buffer(World& world, const std::string& label, Log& wal, PageKind kind)
+BufferSetup resident_buffer(const scenario::Settings& settings, const std::string& label) {
+  return {.label = label,
+          .state = bm_valid | bm_tag_valid | static_cast<Word>(settings.usage) * usage_one,
+          .checksums = settings.checksums,
+          .lsn_form = settings.lsn};
+}
+
+Buffer::Buffer(World& world, Log& wal, const BufferSetup& setup)
     : machine(world.machine()),
       backends(world.part<Backends>()),
       log(wal),
-      logged(kind == PageKind::numbered || world.settings().logged),
-      checksums(world.settings().checksums),
-      is_table_page(kind == PageKind::table),
-      state(machine, initial_state(world.settings().usage, logged)),
-      wait_backend(machine, "waiter[" + label + "]", 0),
-      content_lock(machine, 0),
-      lsn(make_page_lsn(machine, "lsn[" + label + "]", world.settings().lsn)),
+      logged(setup.logged),
+      checksums(setup.checksums),
+      joins_steps(setup.joins_steps),
+      state(machine, setup.state),
+      wait_backend(machine, "waiter[" + setup.label + "]", 0),
+      content_lock(machine),
+      lsn(setup.lsn_form ? make_page_lsn(machine, "lsn[" + setup.label + "]", *setup.lsn_form, setup.lsn)
+                         : nullptr),
       private_refcount(machine),
       holds_header(machine),
       held_lock(machine) {
@@ -79,14 +83,16 @@ void Buffer::check_final_state() const {
                 "a buffer ends with its pin-count waiter flag set");
 }
 
-NumberedBuffer::NumberedBuffer(World& world, int number, Log& wal)
-    : Buffer(world, std::to_string(number), wal, PageKind::numbered),
-      tag(machine, "tag[" + std::to_string(number) + "]", number),
-      value(machine, "value[" + std::to_string(number) + "]", 0) {}
+NumberedBuffer::NumberedBuffer(World& world, Log& wal, const BufferSetup& setup, int first_tag,
+                               int first_value)
+    : Buffer(world, wal, setup),
+      tag(machine, "tag[" + setup.label + "]", first_tag),
+      value(machine, "value[" + setup.label + "]", first_value) {}
 
 BufferPool::BufferPool(World& world) : log(world.machine()) {
   for (int number = 0; number < world.settings().buffers; ++number) {
-    define_observables(world, buffers.emplace_back(world, number, log), number);
+    const BufferSetup setup = resident_buffer(world.settings(), std::to_string(number));
+    define_observables(world, buffers.emplace_back(world, log, setup, number, 0), number);
   }
 }
 

@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "model/engine/cells.hpp"
+#include "model/lw_lock.hpp"
 #include "model/page_lsn.hpp"
 #include "model/world.hpp"
 
@@ -21,9 +23,9 @@ inline constexpr Word bm_locked = 1U << 22;
 inline constexpr Word bm_dirty = 1U << 23;
 inline constexpr Word bm_valid = 1U << 24;
 inline constexpr Word bm_tag_valid = 1U << 25;
+inline constexpr Word bm_io_in_progress = 1U << 26;
 inline constexpr Word bm_just_dirtied = 1U << 28;
 inline constexpr Word bm_pin_count_waiter = 1U << 29;
-inline constexpr Word bm_permanent = 1U << 31;
 inline constexpr int max_usage_count = 5;
 
 constexpr int refcount_of(Word state) {
@@ -34,9 +36,23 @@ constexpr int usage_of(Word state) {
   return static_cast<int>((state & usage_mask) / usage_one);
 }
 
-enum class LockMode : std::uint8_t { none, share, exclusive };
+// How a buffer starts, and what never changes about it.
+struct BufferSetup {
+  // The index in a location's name.
+  std::string label;
+  Word state = bm_valid | bm_tag_valid;
+  // BM_PERMANENT, which is kept out of the state word.
+  bool logged = true;
+  bool checksums = true;
+  // None for a page whose LSN nobody reads or sets.
+  std::optional<scenario::LsnForm> lsn_form = std::nullopt;
+  Lsn lsn = scenario::first_lsn;
+  // For pages that are only used through right pins and locks, and not to test those themselves.
+  bool joins_steps = false;
+};
 
-enum class PageKind : std::uint8_t { numbered, table };
+// A numbered buffer of the resident world.
+BufferSetup resident_buffer(const scenario::Settings& settings, const std::string& label);
 
 // PGPROC, for every backend.
 struct Backends {
@@ -50,7 +66,7 @@ struct Backends {
 // The write-ahead log, reduced to the LSN of its last record.
 class Log {
  public:
-  explicit Log(Machine& machine) : end_(machine, scenario::first_lsn) {}
+  explicit Log(Machine& machine, Lsn end = scenario::first_lsn) : end_(machine, end) {}
 
   // XLogInsert.
   Lsn insert() { return end_.fetch_add(scenario::log_record_size) + scenario::log_record_size; }
@@ -65,18 +81,16 @@ class Log {
 };
 
 struct Buffer {
-  // Also registers the checks for leaked pins and locks. `label` is the index in a location's name.
-  Buffer(World& world, const std::string& label, Log& wal, PageKind kind);
+  // Also registers the checks for leaked pins and locks.
+  Buffer(World& world, Log& wal, const BufferSetup& setup);
 
   void require_pin();
   void require_header_lock();
   void require_content_lock();
   void require_exclusive_lock();
 
-  // Machine::join_next_step, for the table's pages only. Numbered buffers are there to test pins and
-  // locks themselves, so they keep every step.
-  void join_next_step_on_table() {
-    if (is_table_page) {
+  void join_next_step_if_allowed() {
+    if (joins_steps) {
       machine.join_next_step();
     }
   }
@@ -84,14 +98,13 @@ struct Buffer {
   Machine& machine;
   Backends& backends;
   Log& log;
-  // BM_PERMANENT, which never changes here.
   bool logged;
   bool checksums;
-  bool is_table_page;
+  bool joins_steps;
 
   Atomic state;
   Plain<int> wait_backend;
-  Atomic content_lock;
+  LwLock content_lock;
   std::unique_ptr<PageLsn> lsn;
 
   Private<int> private_refcount;
@@ -103,9 +116,9 @@ struct Buffer {
   void check_final_state() const;
 };
 
-// One of the buffers that a scenario names by number.
+// A buffer with a tag, whose page holds one number.
 struct NumberedBuffer : Buffer {
-  NumberedBuffer(World& world, int number, Log& wal);
+  NumberedBuffer(World& world, Log& wal, const BufferSetup& setup, int first_tag, int first_value);
 
   Plain<int> tag;
   Plain<int> value;

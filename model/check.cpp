@@ -11,9 +11,15 @@
 #include "model/killitems.hpp"
 #include "model/lsn.hpp"
 #include "model/pin.hpp"
+#include "model/pool/eviction.hpp"
 #include "model/scan.hpp"
 #include "model/script_runner.hpp"
 #include "model/table.hpp"
+#include "model/tree/array_keys.hpp"
+#include "model/tree/checks.hpp"
+#include "model/tree/insert.hpp"
+#include "model/tree/scan.hpp"
+#include "model/tree/vacuum.hpp"
 #include "model/vacuum.hpp"
 #include "model/variants.hpp"
 #include "model/waiting.hpp"
@@ -29,8 +35,7 @@ constexpr std::uint64_t bounded_step_budget = 3'000'000;
 // A bound that would pass the budget even at this rate is not begun.
 constexpr std::uint64_t least_growth_per_bound = 10;
 
-void define_protocols(World& world) {
-  define_event_operations(world);
+void define_resident_protocols(World& world) {
   define_pin_operations(world);
   define_header_lock_operations(world);
   define_lsn_operations(world);
@@ -40,6 +45,26 @@ void define_protocols(World& world) {
     define_scan_operations(world);
     define_vacuum_operations(world);
     define_killitems_operations(world);
+  }
+  define_core_variants(world);
+}
+
+void define_protocols(World& world) {
+  define_event_operations(world);
+  switch (world.settings().world) {
+    case scenario::WorldKind::resident:
+      define_resident_protocols(world);
+      break;
+    case scenario::WorldKind::pool:
+      define_eviction_operations(world);
+      break;
+    case scenario::WorldKind::tree:
+      define_tree_checks(world);
+      define_tree_insert_operations(world);
+      define_tree_scan_operations(world);
+      define_tree_vacuum_operations(world);
+      define_array_keys_operations(world);
+      break;
   }
 }
 
@@ -102,7 +127,7 @@ Result check(const scenario::Scenario& scenario, Orders orders) {
   World world(machine, scenario.settings);
   define_protocols(world);
   if (!scenario.model_variant.empty()) {
-    apply_variant(world, scenario.model_variant);
+    world.apply_variant(scenario.model_variant);
   }
   ScriptRunner runner(scenario, world);
 

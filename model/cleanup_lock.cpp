@@ -58,7 +58,7 @@ bool lock_buffer_for_cleanup(Buffer& buffer) {
 bool conditional_lock_buffer_for_cleanup(Buffer& buffer) {
   return buffer.machine.summarize([&] {
     require_lockable(buffer);
-    if (buffer.private_refcount.get() != 1 || !conditional_lock_buffer(buffer)) {
+    if (buffer.private_refcount.get() != 1 || !conditional_lock_buffer(buffer, LockMode::exclusive)) {
       return false;
     }
     const Word state = lock_buf_hdr(buffer);

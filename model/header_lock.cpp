@@ -18,15 +18,8 @@ void set_tag(NumberedBuffer& buffer, int tag) {
   buffer.tag.write(tag);
 }
 
-// The body of StrategyGetBuffer's clock sweep.
 bool sweep(Buffer& buffer) {
-  const Word state = lock_buf_hdr(buffer);
-  if (refcount_of(state) != 0) {
-    unlock_buf_hdr(buffer, state);
-    return false;
-  }
-  if (usage_of(state) != 0) {
-    unlock_buf_hdr(buffer, state - usage_one);
+  if (pass_over_if_in_use(buffer, lock_buf_hdr(buffer))) {
     return false;
   }
   pin_buffer_locked(buffer);
@@ -40,7 +33,7 @@ Word lock_buf_hdr(Buffer& buffer) {
                          "the backend already holds a header lock");
   const Word state = buffer.state.or_when(unlocked, bm_locked) | bm_locked;
   // Nobody can tell that the lock was taken any earlier than the holder's next step.
-  buffer.join_next_step_on_table();
+  buffer.join_next_step_if_allowed();
   buffer.holds_header.set(true);
   buffer.backends.locked_state.set(state);
   return state;
@@ -54,6 +47,14 @@ void unlock_buf_hdr(Buffer& buffer, Word state) {
 
 Word wait_buf_hdr_unlocked(Buffer& buffer) {
   return buffer.state.read_when(unlocked);
+}
+
+bool pass_over_if_in_use(Buffer& buffer, Word state) {
+  if (refcount_of(state) == 0 && usage_of(state) == 0) {
+    return false;
+  }
+  unlock_buf_hdr(buffer, refcount_of(state) != 0 ? state : state - usage_one);
+  return true;
 }
 
 Word forget_header_lock(Buffer& buffer) {

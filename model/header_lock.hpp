@@ -12,6 +12,10 @@ void unlock_buf_hdr(Buffer& buffer, Word state);
 // WaitBufHdrUnlocked. Acquires nothing.
 Word wait_buf_hdr_unlocked(Buffer& buffer);
 
+// The body of StrategyGetBuffer's clock sweep, under the header lock. If the buffer is pinned or has
+// been used, releases the lock and returns true. An unpinned one loses one from its usage count.
+bool pass_over_if_in_use(Buffer& buffer, Word state);
+
 // The private side of unlocking. Returns the state as lock_buf_hdr found it.
 Word forget_header_lock(Buffer& buffer);
 
@@ -24,7 +28,7 @@ Word change_unlocked_state(Buffer& buffer, const Change& change) {
     if (state == bm_locked) {
       state = wait_buf_hdr_unlocked(buffer);
       // A swap that fails changes nothing, and one that succeeds might as well have just loaded.
-      buffer.join_next_step_on_table();
+      buffer.join_next_step_if_allowed();
       return false;
     }
     const Word desired = change(state);

@@ -5,12 +5,13 @@
 namespace pinproof::model {
 namespace {
 
-// PageXLogRecPtr. The halves are plain, so any chance of tearing shows as a race.
+// PageXLogRecPtr.
+template <class Cell>
 class Halves final : public PageLsn {
  public:
-  Halves(Machine& machine, const std::string& name)
-      : high_(machine, name, high_half(scenario::first_lsn)),
-        low_(machine, name, low_half(scenario::first_lsn)) {}
+  // `name` is given if a Cell has one.
+  Halves(Machine& machine, Lsn initial, const auto&... name)
+      : high_(machine, name..., high_half(initial)), low_(machine, name..., low_half(initial)) {}
 
   [[nodiscard]] bool can_tear() const override { return true; }
 
@@ -29,13 +30,16 @@ class Halves final : public PageLsn {
   }
 
  private:
-  Plain<std::uint32_t> high_;
-  Plain<std::uint32_t> low_;
+  Cell high_;
+  Cell low_;
 };
+
+// Any chance of tearing these shows as a race.
+using PlainHalves = Halves<Plain<std::uint32_t>>;
 
 class OneWord final : public PageLsn {
  public:
-  explicit OneWord(Machine& machine) : word_(machine, scenario::first_lsn) {}
+  OneWord(Machine& machine, Lsn initial) : word_(machine, initial) {}
 
   [[nodiscard]] bool can_tear() const override { return false; }
   Lsn get() override { return word_.read(); }
@@ -48,7 +52,8 @@ class OneWord final : public PageLsn {
 
 class DescriptorCopy final : public PageLsn {
  public:
-  DescriptorCopy(Machine& machine, const std::string& name) : page_(machine, name), copy_(machine) {}
+  DescriptorCopy(Machine& machine, Lsn initial, const std::string& name)
+      : page_(machine, initial, name), copy_(machine, initial) {}
 
   [[nodiscard]] bool can_tear() const override { return false; }
   Lsn get() override { return copy_.get(); }
@@ -61,22 +66,27 @@ class DescriptorCopy final : public PageLsn {
   [[nodiscard]] Lsn final_value() const override { return page_.final_value(); }
 
  private:
-  Halves page_;
+  PlainHalves page_;
   OneWord copy_;
 };
 
 }  // namespace
 
-std::unique_ptr<PageLsn> make_page_lsn(Machine& machine, const std::string& name, scenario::LsnForm form) {
+std::unique_ptr<PageLsn> make_page_lsn(Machine& machine, const std::string& name, scenario::LsnForm form,
+                                       Lsn initial) {
   switch (form) {
     case scenario::LsnForm::word:
-      return std::make_unique<OneWord>(machine);
+      return std::make_unique<OneWord>(machine, initial);
     case scenario::LsnForm::descriptor:
-      return std::make_unique<DescriptorCopy>(machine, name);
+      return std::make_unique<DescriptorCopy>(machine, initial, name);
     case scenario::LsnForm::halves:
       break;
   }
-  return std::make_unique<Halves>(machine, name);
+  return std::make_unique<PlainHalves>(machine, initial, name);
+}
+
+std::unique_ptr<PageLsn> make_racy_halves(Machine& machine) {
+  return std::make_unique<Halves<Atomic>>(machine, scenario::first_lsn);
 }
 
 }  // namespace pinproof::model

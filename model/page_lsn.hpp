@@ -39,6 +39,9 @@ class PageLsn {
   [[nodiscard]] virtual Lsn final_value() const = 0;
 };
 
-std::unique_ptr<PageLsn> make_page_lsn(Machine& machine, const std::string& name, scenario::LsnForm form);
+std::unique_ptr<PageLsn> make_page_lsn(Machine& machine, const std::string& name, scenario::LsnForm form,
+                                       Lsn initial);
+// Halves that are relaxed atomics, so that a reader without the header lock sees them torn.
+std::unique_ptr<PageLsn> make_racy_halves(Machine& machine);
 
 }  // namespace pinproof::model

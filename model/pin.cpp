@@ -23,6 +23,16 @@ void pin_buffer(Buffer& buffer, int usage_limit) {
   });
 }
 
+bool pin_buffer_and_test_valid(Buffer& buffer, int usage_limit) {
+  return buffer.machine.summarize([&] {
+    const Word state =
+        add_private_reference(buffer)
+            ? change_unlocked_state(buffer, [&](Word old) { return with_pin(old, usage_limit); })
+            : buffer.state.read();
+    return (state & bm_valid) != 0;
+  });
+}
+
 void pin_buffer_locked(Buffer& buffer) {
   buffer.require_header_lock();
   buffer.machine.require(add_private_reference(buffer), "pin-count-fits",

@@ -9,6 +9,8 @@ namespace pinproof::model {
 
 // PinBuffer. A ring strategy has a `usage_limit` of 1.
 void pin_buffer(Buffer& buffer, int usage_limit = max_usage_count);
+// The same with PinBuffer's result, for a buffer that may not be valid.
+bool pin_buffer_and_test_valid(Buffer& buffer, int usage_limit);
 // PinBuffer_Locked. Needs the header lock, and releases it.
 void pin_buffer_locked(Buffer& buffer);
 // UnpinBuffer.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/lsn.hpp"
-#include "model/pin.hpp"
 #include "model/waiting.hpp"
 
 namespace pinproof::model {
@@ -17,6 +16,13 @@ RowState initial_row_state(Row row) {
     return RowState::live;
   }
   return row == Row::dead ? RowState::dead : RowState::pruned;
+}
+
+BufferSetup table_page(const Settings& settings, const std::string& label) {
+  BufferSetup setup = resident_buffer(settings, label);
+  setup.logged = settings.logged;
+  setup.joins_steps = true;
+  return setup;
 }
 
 HeapPage initial_heap(const Settings& settings) {
@@ -119,7 +125,7 @@ int count_entries(const Table& table) {
 }  // namespace
 
 Leaf::Leaf(World& world, int number, Log& log)
-    : buffer(world, "leaf" + std::to_string(number), log, PageKind::table),
+    : buffer(world, log, table_page(world.settings(), "leaf" + std::to_string(number))),
       page(world.machine(), "leaf[" + std::to_string(number) + "]", initial_leaf(world.settings(), number)) {
   for (int offset = 0; offset < scenario::leaf_capacity; ++offset) {
     lp_dead.emplace_back(world.machine(), 0);
@@ -130,22 +136,12 @@ Table::Table(World& world)
     : machine(world.machine()),
       settings(world.settings()),
       log(machine),
-      heap_buffer(world, "heap", log, PageKind::table),
+      heap_buffer(world, log, table_page(settings, "heap")),
       heap(machine, "heap", initial_heap(settings)),
       all_visible(machine, starts_all_visible(settings) ? 1 : 0) {
   for (int number = 0; number < settings.leaves; ++number) {
     leaves.emplace_back(world, number, log);
   }
-}
-
-void pin_and_lock(Buffer& buffer, LockMode mode) {
-  pin_buffer(buffer);
-  lock_buffer(buffer, mode);
-}
-
-void unlock_release_buffer(Buffer& buffer) {
-  unlock_buffer(buffer);
-  unpin_buffer(buffer);
 }
 
 void define_table_operations(World& world) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "model/buffer.hpp"
+#include "model/waiting.hpp"
 
 namespace pinproof::model {
 
@@ -78,21 +78,6 @@ struct Table {
   Atomic all_visible;
   std::deque<Leaf> leaves;
 };
-
-// ReadBuffer and LockBuffer.
-void pin_and_lock(Buffer& buffer, LockMode mode);
-// UnlockReleaseBuffer.
-void unlock_release_buffer(Buffer& buffer);
-
-// Returns what `body` returns when it is run with the buffer pinned and locked. The rule of
-// Machine::summarize applies to it.
-template <class Body>
-auto with_locked_page(Buffer& buffer, LockMode mode, const Body& body) {
-  pin_and_lock(buffer, mode);
-  const auto result = buffer.machine.summarize(body);
-  unlock_release_buffer(buffer);
-  return result;
-}
 
 void define_table_operations(World& world);
 

@@ -1,8 +1,5 @@
 #include "model/variants.hpp"
 
-#include <map>
-#include <stdexcept>
-
 #include "model/header_lock.hpp"
 #include "model/killitems.hpp"
 #include "model/lsn.hpp"
@@ -59,33 +56,6 @@ void no_wakeup(World& world) {
   });
 }
 
-// Halves that are relaxed atomics, so that a reader without the header lock sees them torn.
-class RacyHalves final : public PageLsn {
- public:
-  explicit RacyHalves(Machine& machine)
-      : high_(machine, high_half(scenario::first_lsn)), low_(machine, low_half(scenario::first_lsn)) {}
-
-  [[nodiscard]] bool can_tear() const override { return true; }
-
-  Lsn get() override {
-    const Lsn high = high_.read();
-    return join_halves(high, low_.read());
-  }
-
-  void set(Lsn lsn) override {
-    high_.write(high_half(lsn));
-    low_.write(low_half(lsn));
-  }
-
-  [[nodiscard]] Lsn final_value() const override {
-    return join_halves(high_.final_value(), low_.final_value());
-  }
-
- private:
-  Atomic high_;
-  Atomic low_;
-};
-
 // Relacy has no accesses of mixed sizes, so a store to one half is a store of the whole word.
 class WordWrittenInHalves final : public PageLsn {
  public:
@@ -105,15 +75,16 @@ class WordWrittenInHalves final : public PageLsn {
   Atomic word_;
 };
 
-template <class Form>
-void store_lsns_as(World& world) {
+void word_load_of_halves(World& world) {
   for (Buffer& buffer : world.part<BufferPool>().buffers) {
-    buffer.lsn = std::make_unique<Form>(world.machine());
+    buffer.lsn = std::make_unique<WordWrittenInHalves>(world.machine());
   }
 }
 
 void unlocked_halves(World& world) {
-  store_lsns_as<RacyHalves>(world);
+  for (Buffer& buffer : world.part<BufferPool>().buffers) {
+    buffer.lsn = make_racy_halves(world.machine());
+  }
   define_buffer_operation(world, "read_lsn", [](Buffer& buffer) {
     buffer.require_content_lock();
     return require_untorn(buffer, buffer.lsn->get());
@@ -149,27 +120,20 @@ void always_drops_pin(World& world) {
 
 }  // namespace
 
-void apply_variant(World& world, std::string_view name) {
-  const std::map<std::string_view, void (*)(World&)> variants = {
-      {"load-then-store-pin", load_then_store_pin},
-      {"pin-ignores-lock-bit", pin_ignores_lock_bit},
-      {"pin-forgets-usage", pin_forgets_usage},
-      {"relaxed-unlock", relaxed_unlock},
-      {"subtracting-unpin", subtracting_unpin},
-      {"no-wakeup", no_wakeup},
-      {"unlocked-halves", unlocked_halves},
-      {"word-load-of-halves", store_lsns_as<WordWrittenInHalves>},
-      {"no-lsn-recheck", no_lsn_recheck},
-      {"lsn-saved-after-repin", lsn_saved_after_repin},
-      {"unlogged-drops-pin", always_drops_pin<ScanKind::plain>},
-      {"index-only-drops-pin", always_drops_pin<ScanKind::index_only>},
-      {"non-mvcc-drops-pin", always_drops_pin<ScanKind::non_mvcc>},
-  };
-  const auto variant = variants.find(name);
-  if (variant == variants.end()) {
-    throw std::runtime_error("the model has no variant '" + std::string(name) + "'");
-  }
-  variant->second(world);
+void define_core_variants(World& world) {
+  world.define_variant("load-then-store-pin", load_then_store_pin);
+  world.define_variant("pin-ignores-lock-bit", pin_ignores_lock_bit);
+  world.define_variant("pin-forgets-usage", pin_forgets_usage);
+  world.define_variant("relaxed-unlock", relaxed_unlock);
+  world.define_variant("subtracting-unpin", subtracting_unpin);
+  world.define_variant("no-wakeup", no_wakeup);
+  world.define_variant("unlocked-halves", unlocked_halves);
+  world.define_variant("word-load-of-halves", word_load_of_halves);
+  world.define_variant("no-lsn-recheck", no_lsn_recheck);
+  world.define_variant("lsn-saved-after-repin", lsn_saved_after_repin);
+  world.define_variant("unlogged-drops-pin", always_drops_pin<ScanKind::plain>);
+  world.define_variant("index-only-drops-pin", always_drops_pin<ScanKind::index_only>);
+  world.define_variant("non-mvcc-drops-pin", always_drops_pin<ScanKind::non_mvcc>);
 }
 
 }  // namespace pinproof::model

@@ -1,20 +1,12 @@
 #include "model/waiting.hpp"
 
+#include "model/pin.hpp"
+
 namespace pinproof::model {
 namespace {
 
-// The lock word counts sharers below the exclusive bit.
-constexpr Word lw_shared = 1;
-constexpr Word lw_exclusive = 1U << 24;
-constexpr Until not_exclusive{.mask = lw_exclusive, .value = 0};
-constexpr Until not_held{.mask = ~Word{0}, .value = 0};
-
 constexpr Word raised = 1;
 constexpr Until is_raised{.mask = raised, .value = raised};
-
-Word weight_of(LockMode mode) {
-  return mode == LockMode::exclusive ? lw_exclusive : lw_shared;
-}
 
 struct Events {
   explicit Events(World& world) {
@@ -39,19 +31,18 @@ void require_lockable(Buffer& buffer) {
 void lock_buffer(Buffer& buffer, LockMode mode) {
   buffer.machine.summarize([&] {
     require_lockable(buffer);
-    buffer.content_lock.add_when(mode == LockMode::exclusive ? not_held : not_exclusive, weight_of(mode));
+    buffer.content_lock.acquire(mode);
     buffer.held_lock.set(mode);
   });
 }
 
-bool conditional_lock_buffer(Buffer& buffer) {
+bool conditional_lock_buffer(Buffer& buffer, LockMode mode) {
   return buffer.machine.summarize([&] {
     require_lockable(buffer);
-    Word expected = 0;
-    if (!buffer.content_lock.compare_exchange(expected, lw_exclusive)) {
+    if (!buffer.content_lock.try_acquire(mode)) {
       return false;
     }
-    buffer.held_lock.set(LockMode::exclusive);
+    buffer.held_lock.set(mode);
     return true;
   });
 }
@@ -61,10 +52,20 @@ void unlock_buffer(Buffer& buffer) {
     buffer.require_content_lock();
     // Only a conditional cleanup lock could tell that the release came later, and the pin that this
     // backend still holds makes that fail too.
-    buffer.join_next_step_on_table();
-    buffer.content_lock.fetch_sub(weight_of(buffer.held_lock.get()));
+    buffer.join_next_step_if_allowed();
+    buffer.content_lock.release(buffer.held_lock.get());
     buffer.held_lock.set(LockMode::none);
   });
+}
+
+void pin_and_lock(Buffer& buffer, LockMode mode) {
+  pin_buffer(buffer);
+  lock_buffer(buffer, mode);
+}
+
+void unlock_release_buffer(Buffer& buffer) {
+  unlock_buffer(buffer);
+  unpin_buffer(buffer);
 }
 
 void proc_send_signal(Backends& backends, int backend) {

@@ -6,13 +6,28 @@
 
 namespace pinproof::model {
 
-// LockBuffer. A sharer may overtake a waiting exclusive locker, as with an LWLock.
+// LockBuffer.
 void lock_buffer(Buffer& buffer, LockMode mode);
-// ConditionalLockBuffer, which takes the exclusive lock.
-bool conditional_lock_buffer(Buffer& buffer);
+// LWLockConditionalAcquire, on the content lock.
+bool conditional_lock_buffer(Buffer& buffer, LockMode mode);
 void unlock_buffer(Buffer& buffer);
 // What every way of taking a content lock needs: a pin, and no content lock yet.
 void require_lockable(Buffer& buffer);
+
+// ReadBuffer and LockBuffer.
+void pin_and_lock(Buffer& buffer, LockMode mode);
+// UnlockReleaseBuffer.
+void unlock_release_buffer(Buffer& buffer);
+
+// Returns what `body` returns when it is run with the buffer pinned and locked. The rule of
+// Machine::summarize applies to it.
+template <class Body>
+auto with_locked_page(Buffer& buffer, LockMode mode, const Body& body) {
+  pin_and_lock(buffer, mode);
+  const auto result = buffer.machine.summarize(body);
+  unlock_release_buffer(buffer);
+  return result;
+}
 
 // ProcSendSignal. A signal that comes before the wait is kept.
 void proc_send_signal(Backends& backends, int backend);

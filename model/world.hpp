@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <typeindex>
 #include <utility>
@@ -23,6 +24,7 @@ class World {
   using Operation = std::function<std::int64_t(Arguments)>;
   using Observable = std::function<std::int64_t()>;
   using Check = std::function<void()>;
+  using Variant = std::function<void(World&)>;
 
   World(Machine& machine, scenario::Settings settings) : machine_(machine), settings_(std::move(settings)) {}
 
@@ -52,6 +54,35 @@ class World {
     };
   }
 
+  // The same for a `body` that takes each of its arguments, at most two, as an int.
+  template <class Body>
+  void define_call(const std::string& name, Body body) {
+    define_operation(name, [body]([[maybe_unused]] Arguments arguments) {
+      if constexpr (std::is_invocable_v<Body>) {
+        return body();
+      } else if constexpr (std::is_invocable_v<Body, int>) {
+        return body(static_cast<int>(arguments[0]));
+      } else {
+        return body(static_cast<int>(arguments[0]), static_cast<int>(arguments[1]));
+      }
+    });
+  }
+
+  void define_variant(const std::string& name, Variant apply) { variants_[name] = std::move(apply); }
+  // A variant that leaves out one of a protocol's precautions.
+  void define_variant_without(const std::string& name, bool& rule) {
+    define_variant(name, [&rule](World& /*world*/) { rule = false; });
+  }
+
+  // Call after the right forms are defined. Throws std::runtime_error for an unknown name.
+  void apply_variant(const std::string& name) {
+    const auto variant = variants_.find(name);
+    if (variant == variants_.end()) {
+      throw std::runtime_error("the model has no variant '" + name + "'; Model=none skips the model");
+    }
+    variant->second(*this);
+  }
+
   void define_observable(const std::string& name, Observable read) { observables_[name] = std::move(read); }
   // Run by each backend that reaches the end of its body, and so not by an idle one.
   void add_exit_check(Check check) { exit_checks_.push_back(std::move(check)); }
@@ -69,6 +100,7 @@ class World {
   std::map<std::type_index, std::shared_ptr<void>> parts_;
   std::map<std::string, Operation> operations_;
   std::map<std::string, Observable> observables_;
+  std::map<std::string, Variant> variants_;
   std::vector<Check> exit_checks_;
   std::vector<Check> final_checks_;
 };

@@ -28,6 +28,13 @@ class Atomic {
   Word fetch_sub(Word subtrahend) { return fetch_add(Word{0} - subtrahend); }
   Word fetch_or(Word bits) { return or_when({}, bits); }
 
+  // Stores `change(old)` and returns the old value. It stands for a whole compare-and-swap loop.
+  template <class Change>
+  Word fetch_update(const Change& change) {
+    machine_.begin_step(offset_, {});
+    return exchange_with_barriers(change(newest()));
+  }
+
   // These stand for a spin or a sleep. Its failed attempts change nothing, so only the last is a step.
   Word read_when(Until until, Order order = Order::relaxed);
   Word add_when(Until until, Word addend);

@@ -125,8 +125,7 @@ void Machine::wait_for_relacy_scheduler() {
   const int self = current_;
   Thread& thread = threads_[self];
   if (!is_bounded() && steps_ - first_step_ > longest_full_iteration) {
-    findings_.set_error("a backend loops, so the model's full search cannot end; use Model=pruned");
-    abandon_iteration();
+    refuse("a backend loops, so the model's full search cannot end; use Model=pruned");
   }
   // The choice that started the thread serves for its first step.
   const bool just_chosen = thread.status == Status::unstarted;
@@ -238,7 +237,9 @@ void Machine::exit_thread() {
 }
 
 bool Machine::is_enabled(const Thread& thread) const {
-  return (memory_.get<Word>(thread.offset) & thread.until.mask) == thread.until.value;
+  const Until& until = thread.until;
+  return (memory_.get<Word>(thread.offset) & until.mask) == until.value &&
+         (until.also == nullptr || (*until.also)());
 }
 
 ThreadSet Machine::enabled_threads() const {

@@ -13,6 +13,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "model/engine/findings.hpp"
 #include "model/engine/footprint.hpp"
 #include "model/engine/memory.hpp"
@@ -29,6 +31,8 @@ enum class Orders : std::uint8_t { seq_cst, declared };
 struct Until {
   Word mask = 0;
   Word value = 0;
+  // A further test, of the final_value() of cells. Its answer may change only in a step that writes the word.
+  const absl::FunctionRef<bool()>* also = nullptr;
 };
 
 class Workload {
@@ -89,6 +93,11 @@ class Machine final : private relacy::Client {
       report_assertion(invariant, message);
       exit_thread();
     }
+  }
+  // Ends the search, because the scenario asks for more than the model has.
+  [[noreturn]] void refuse(const char* cause) {
+    findings_.set_error(cause);
+    abandon_iteration();
   }
   // Ends a thread that would compute for ever.
   [[noreturn]] void diverge();

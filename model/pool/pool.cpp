@@ -1,0 +1,63 @@
+#include "model/pool/pool.hpp"
+
+namespace pinproof::model {
+namespace {
+
+constexpr int partition_count = 2;
+
+Lsn lsn_after(int records) {
+  return scenario::first_lsn + static_cast<Lsn>(records) * scenario::log_record_size;
+}
+
+BufferSetup pool_buffer(const scenario::PoolSettings& settings, int number) {
+  BufferSetup setup{.label = std::to_string(number), .state = 0, .lsn_form = scenario::LsnForm::word};
+  if (number < settings.cached) {
+    setup.state = bm_valid | bm_tag_valid | static_cast<Word>(settings.usage) * usage_one;
+  }
+  if (number < settings.dirty) {
+    setup.state |= bm_dirty | bm_just_dirtied;
+    setup.lsn = lsn_after(number + 1);
+  }
+  return setup;
+}
+
+}  // namespace
+
+FailingCall::FailingCall(Machine& machine, int failures)
+    : machine_(machine), can_fail_(failures > 0), failures_left_(machine, static_cast<Word>(failures)) {}
+
+bool FailingCall::fails() {
+  return can_fail_ && machine_.summarize([&] {
+    return failures_left_.fetch_update([](Word left) { return left > 0 ? left - 1 : 0; }) > 0;
+  });
+}
+
+Block::Block(Machine& machine, int number, bool is_cached)
+    : mapping(machine, "mapping[" + std::to_string(number) + "]", is_cached ? number : no_buffer),
+      stored(machine, "store[" + std::to_string(number) + "]", {}),
+      pins(machine) {}
+
+Pool::Pool(World& world)
+    : machine(world.machine()),
+      settings(world.settings().pool),
+      log(machine, lsn_after(settings.dirty)),
+      flushed_lsn(machine, scenario::first_lsn),
+      clock_hand(machine, 0),
+      ring(machine),
+      reads(machine, settings.failing_reads),
+      writes(machine, settings.failing_writes),
+      flushes(machine, settings.failing_flushes) {
+  for (int number = 0; number < settings.buffers; ++number) {
+    buffers.emplace_back(world, log, pool_buffer(settings, number),
+                         number < settings.cached ? number : no_block,
+                         number < settings.dirty ? scenario::PoolSettings::dirty_value : 0);
+  }
+  for (int number = 0; number < settings.blocks; ++number) {
+    blocks.emplace_back(machine, number, number < settings.cached);
+  }
+  for (int number = 0; number < partition_count; ++number) {
+    partitions.emplace_back(machine);
+  }
+}
+
+}  // namespace pinproof::model
