@@ -11,25 +11,10 @@ namespace {
 
 using testing::Contains;
 using testing::IsEmpty;
-using testing::IsSubsetOf;
 using testing::Not;
 
 constexpr std::int64_t first_lsn = 0xFFFF'FFF0;
 constexpr std::int64_t second_lsn = first_lsn + 0x20;
-
-// Outcome columns are ordered by name, so the variables here are called a, b, c and so on.
-void expect_outcomes(const std::string& text, const Outcomes& expected) {
-  SCOPED_TRACE(text);
-  const Report exact = run_model(text);
-  EXPECT_EQ(exact.error, "");
-  EXPECT_THAT(exact.failures, IsEmpty());
-  EXPECT_EQ(exact.outcomes, expected);
-
-  const Report weak = run_model(text, "declared");
-  EXPECT_THAT(weak.failures, IsEmpty());
-  EXPECT_THAT(weak.outcomes, Not(IsEmpty()));
-  EXPECT_THAT(weak.outcomes, IsSubsetOf(expected));
-}
 
 TEST(Pin, OnlyTheFirstPrivatePinCounts) {
   expect_outcomes(R"({ }

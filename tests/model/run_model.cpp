@@ -1,5 +1,7 @@
 #include "tests/model/run_model.hpp"
 
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 #include <sys/wait.h>
 
 #include <cstdio>
@@ -33,6 +35,19 @@ Report run_model(const std::string& text, const std::string& orders) {
                               failure.at("subject").get<std::string>());
   }
   return report;
+}
+
+void expect_outcomes(const std::string& text, const Outcomes& expected) {
+  SCOPED_TRACE(text);
+  const Report exact = run_model(text);
+  EXPECT_EQ(exact.error, "");
+  EXPECT_THAT(exact.failures, testing::IsEmpty());
+  EXPECT_EQ(exact.outcomes, expected);
+
+  const Report weak = run_model(text, "declared");
+  EXPECT_THAT(weak.failures, testing::IsEmpty());
+  EXPECT_THAT(weak.outcomes, testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(weak.outcomes, testing::IsSubsetOf(expected));
 }
 
 }  // namespace pinproof::model

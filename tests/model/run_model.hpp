@@ -23,4 +23,8 @@ struct Report {
 // `text` is all that follows the scenario's title line.
 Report run_model(const std::string& text, const std::string& orders = "seq_cst");
 
+// Expects exactly these outcomes under seq_cst, some of them under the declared orders, and no failure.
+// Outcome columns are ordered by name, so the variables here are called a, b, c and so on.
+void expect_outcomes(const std::string& text, const Outcomes& expected);
+
 }  // namespace pinproof::model

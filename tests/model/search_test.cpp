@@ -71,6 +71,26 @@ TEST(PrunedSearch, EqualsFullOnTables) {
     P1 { await(0); begin_scan(NON_MVCC); int entries_seen = read_leaf(); release_leaf(); })");
 }
 
+TEST(PrunedSearch, EqualsFullOnThePool) {
+  expect_pruned_equals_full(R"({ world = pool; blocks = 2; cached = 1; }
+    P0 { int hit = pin_block(0); idle(); }
+    P1 { int miss = pin_block(1); idle(); })");
+  expect_pruned_equals_full(R"({ world = pool; blocks = 1; cached = 1; dirty = 1; }
+    P0 { pin_block(0); signal(0); int seen = read_block(0); unpin_block(0); }
+    P1 { await(0); discard_block(0); }
+    locations [content[0];])");
+}
+
+TEST(PrunedSearch, EqualsFullOnTheTree) {
+  expect_pruned_equals_full(R"({ world = tree; keys = {2}; }
+    P0 { tree_scan(2, 2); signal(0); await(1); tree_insert(4); }
+    P1 { await(0); tree_scan(2, 2); signal(1); int seen = tree_scan(2, 4); })");
+  expect_pruned_equals_full(R"(Variant=cleanup-only-with-deletions
+    { world = tree; keys = {2, 4}; }
+    P0 { open_cursor(4); signal(0); close_cursor(); }
+    P1 { await(0); int removed = tree_vacuum(1 << 4); })");
+}
+
 TEST(PrunedSearch, EqualsFullOnRandomScenarios) {
   const std::vector<std::string> fragments = {
       "pin(B);",
