@@ -1,11 +1,13 @@
 // Contract: a whole index scan for a scope, built from leaf_scan.hpp and kill_items.hpp. It returns each row
 // that its snapshot sees once, in key order, and leaves no pin behind. Between calls it may hold a pin on a
-// leaf, which makes VACUUM wait. If next() throws PoolFailure, it may be called again.
+// leaf, and with a mark on two, which makes VACUUM wait. If next() throws PoolFailure, it may be called
+// again.
 #pragma once
 
 #include <optional>
 
 #include "kill_items.hpp"
+#include "scan_mark.hpp"
 
 namespace pinproof::impl {
 
@@ -43,7 +45,12 @@ class IndexScan {
 
   IndexScan(const IndexScan&) = delete;
   IndexScan& operator=(const IndexScan&) = delete;
-  ~IndexScan() { leave_leaf(); }
+  ~IndexScan() {
+    if (marked_) {
+      drop_mark(index_, marked_->mark);
+    }
+    leave_leaf();
+  }
 
   [[nodiscard]] std::optional<ScannedRow> next() {
     do {
@@ -54,21 +61,54 @@ class IndexScan {
         }
       }
       leave_leaf();
-    } while (read_next_leaf_(index_, position_));
+    } while ((*read_next_leaf_)(index_, position_));
     return std::nullopt;
   }
 
+  // Remembers the place after the last row returned, instead of any earlier one.
+  void mark() {
+    if (!marked_) {
+      marked_.emplace();
+    }
+    mark_position(index_, position_, marked_->mark);
+    marked_->reader.emplace(*read_next_leaf_);
+  }
+
+  // Needs a mark, which stays. next() then returns the rows that followed it.
+  void restore() {
+    IndexConfig::Platform::require(marked_.has_value(), "scan-is-in-order",
+                                   "a scan is restored that has no mark");
+    if (marked_->mark.place == MarkPlace::saved) {
+      kill_items(index_, position_);
+      read_next_leaf_.emplace(*marked_->reader);
+    }
+    restore_position(index_, position_, marked_->mark);
+  }
+
  private:
+  // A reader may have a place of its own, as among an array's keys. It need not be assignable.
+  using Reader = std::optional<LeafReader>;
+
+  struct Marked {
+    MarkIn<IndexConfig> mark;
+    Reader reader;
+  };
+
   void leave_leaf() {
     kill_items(index_, position_);
-    release_leaf(index_, position_);
+    if (marked_) {
+      step_off_leaf(index_, position_, marked_->mark);
+    } else {
+      release_leaf(index_, position_);
+    }
   }
 
   Backend<IndexConfig> index_;
   Heap<HeapConfig> heap_;
   Xid oldest_snapshot_;
   PositionIn<IndexConfig> position_;
-  LeafReader read_next_leaf_;
+  Reader read_next_leaf_;
+  std::optional<Marked> marked_;  // as large as the position, so set up only when needed
 };
 
 }  // namespace pinproof::impl

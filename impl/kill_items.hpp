@@ -20,6 +20,13 @@ template <std::size_t LeafCapacity>
   return std::ranges::any_of(scan.items(), &ScanItem::is_dead);
 }
 
+template <std::size_t LeafCapacity>
+void forget_dead_items(ScanPosition<LeafCapacity>& scan) {
+  for (ScanItem& item : scan.items()) {
+    item.is_dead = 0;
+  }
+}
+
 // Under a share lock. Returns how many of the scan's dead items it found.
 template <class Config>
 std::uint32_t mark_dead_items(const Backend<Config>& index, BufferId buffer, PositionIn<Config>& scan) {
@@ -55,6 +62,13 @@ std::uint32_t mark_dead_items(const Backend<Config>& index, BufferId buffer, Pos
   return found;
 }
 
+// A pin that got into the position would be copied into a mark, and keep VACUUM waiting.
+template <class Config>
+void require_dropped_pin(const Backend<Config>& /*index*/, const PositionIn<Config>& scan) {
+  Config::Platform::require(scan.leaf.pinned == no_buffer, "dropped-pin-stays-dropped",
+                            "a scan that drops its pins has one on the leaf whose entries it kills");
+}
+
 // Returns how many entries it found and left LP_DEAD.
 template <class Config>
 std::uint32_t kill_items(const Backend<Config>& index, PositionIn<Config>& scan) {
@@ -65,6 +79,7 @@ std::uint32_t kill_items(const Backend<Config>& index, PositionIn<Config>& scan)
     const ScopedContentLock lock(index, scan.leaf.pinned, LockMode::shared);
     return mark_dead_items(index, scan.leaf.pinned, scan);
   }
+  require_dropped_pin(index, scan);
   if (const ScopedPin pinned = try_pin_block(index, scan.leaf.block)) {
     const ScopedContentLock lock(index, pinned.buffer(), LockMode::shared);
     if (read_lsn(index, pinned.buffer()) == scan.leaf.saved_lsn) {
@@ -72,9 +87,7 @@ std::uint32_t kill_items(const Backend<Config>& index, PositionIn<Config>& scan)
     }
     Config::Platform::reached("lsn-changed");
   }
-  for (ScanItem& item : scan.items()) {
-    item.is_dead = 0;
-  }
+  forget_dead_items(scan);
   return 0;
 }
 

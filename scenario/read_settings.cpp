@@ -42,8 +42,20 @@ void read_setting(Settings& settings, const Setting& setting) {
   } else if (setting.name == "leaves") {
     settings.leaves = read_number(setting, 1, max_leaves);
   } else if (setting.name == "index") {
-    settings.logged = read_word(setting, only_item(setting), {"logged", "unlogged"}) == 0;
+    const auto word = read_word(setting, only_item(setting), {"logged", "unlogged", "fake_lsns"});
+    settings.logged = word == 0;
+    settings.fake_lsns = word == 2;
   }
+}
+
+// An unknown variant is reported later, with the other header lines.
+std::optional<ScanKind> kind_unpinned_by_variant(const litmus::Preamble& preamble) {
+  const auto line = std::ranges::find(preamble.headers, "Variant", &litmus::HeaderLine::key);
+  if (line == preamble.headers.end()) {
+    return std::nullopt;
+  }
+  const specs::Variant* variant = specs::find_variant(line->value);
+  return variant != nullptr ? variant->unpinned_kind : std::nullopt;
 }
 
 litmus::Parameter parameter_for(specs::Argument argument, const Settings& settings) {
@@ -107,6 +119,7 @@ Settings read_settings(const litmus::Preamble& preamble) {
   for (const Setting& setting : preamble.settings) {
     read_setting(settings, setting);
   }
+  settings.unpinned_kind = kind_unpinned_by_variant(preamble);
   if (settings.rows_per_leaf() > leaf_capacity) {
     throw InputError(given.at("rows").position,
                      fmt::format("a leaf has room for {} entries; add 'leaves = 2;'", leaf_capacity));

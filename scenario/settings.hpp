@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "scenario/world_kind.hpp"
@@ -39,8 +40,12 @@ struct Settings {
   std::vector<Row> rows;
   int leaves = 1;
   bool logged = true;
+  bool fake_lsns = false;  // an unlogged index's changes take their LSNs from a counter
+  // From Variant=: scans of this kind are protected by other means, and drop their pins as plain ones do.
+  std::optional<ScanKind> unpinned_kind;
 
   [[nodiscard]] static constexpr int key_of_row(int tid) { return 10 * (tid + 1); }
+  [[nodiscard]] bool leaf_lsns_move() const { return logged || fake_lsns; }
   [[nodiscard]] int row_count() const { return static_cast<int>(rows.size()); }
   [[nodiscard]] int rows_per_leaf() const { return (row_count() + leaves - 1) / leaves; }
   [[nodiscard]] int leaf_of_row(int tid) const { return tid / rows_per_leaf(); }

@@ -65,7 +65,9 @@ Protocol lsn_protocol() {
       .invariants = {"lsn-is-not-torn"},
       .paths = {"hint-moves-lsn", "hint-loses-race"},
       .variants = {{"unlocked-halves", scenario::LsnForm::halves},
-                   {"word-load-of-halves", scenario::LsnForm::word}},
+                   {"word-load-of-halves", scenario::LsnForm::word},
+                   {"lsn-every-leaf"},
+                   {"lsn-v1"}},
   };
 }
 

@@ -89,6 +89,8 @@ struct Variant {
   std::string_view name;
   std::optional<scenario::LsnForm> needs_lsn_form = std::nullopt;
   scenario::WorldKind world{};  // that of its protocol
+  // For one that is meant to let VACUUM pass a scan of this kind. The specification then allows that.
+  std::optional<scenario::ScanKind> unpinned_kind = std::nullopt;
 };
 
 struct Protocol {
@@ -107,6 +109,17 @@ struct Protocol {
 
 // Lowest first.
 const std::vector<Protocol>& protocols();
+
+// Null if no protocol has it.
+inline const Variant* find_variant(std::string_view name) {
+  for (const Protocol& protocol : protocols()) {
+    if (const auto found = std::ranges::find(protocol.variants, name, &Variant::name);
+        found != protocol.variants.end()) {
+      return &*found;
+    }
+  }
+  return nullptr;
+}
 
 // The operations of every protocol in turn. A vocabulary lists them in this order.
 const std::vector<Operation>& operations();

@@ -1,6 +1,8 @@
 // The VACUUM interlock: a cleanup lock is granted only to a page's one pinner, so VACUUM cannot pass a
 // leaf that a scan still pins. Scans and VACUUM are sequences of the per-page operations below.
 // No scan here consults the visibility map: an index-only scan must return what the heap would give.
+#include <utility>
+
 #include "specs/protocol.hpp"
 
 namespace pinproof::specs {
@@ -57,6 +59,20 @@ Progress lock_for_cleanup(Turn& turn) {
   return has_rival ? returns(0) : blocks;
 }
 
+// A cancel that comes during the call may be too late.
+Progress wait_for_cleanup(Turn& turn) {
+  if (turn.me.is_cancelled != 0 && (turn.me.phase == 0 || turn.may())) {
+    turn.me.awaited_cleanup = nobody;
+    return returns(-1);
+  }
+  return lock_for_cleanup(turn);
+}
+
+Progress cancel_wait(Turn& turn) {
+  turn.world.backends.at(turn.argument(0)).is_cancelled = 1;
+  return returns();
+}
+
 Progress try_lock_for_cleanup(Turn& turn) {
   return can_clean_up(turn) && turn.may() ? take(turn, Lock::exclusive, 1) : returns(0);
 }
@@ -66,14 +82,32 @@ Progress set_latch(Turn& /*turn*/) {
   return returns();
 }
 
-Progress begin_scan(Turn& turn) {
-  turn.me.scan = {.kind_number = turn.argument(0)};
+Progress begin(Turn& turn, const Scan& scan) {
+  turn.me.scan = scan;
+  turn.me.mark = {};
+  turn.me.bitmap = 0;
   return returns();
+}
+
+Progress begin_scan(Turn& turn) {
+  return begin(turn, {.kind_number = turn.argument(0)});
+}
+
+Progress begin_range_scan(Turn& turn) {
+  return begin(turn,
+               {.kind_number = turn.argument(0), .low_key = turn.argument(1), .high_key = turn.argument(2)});
+}
+
+Progress begin_bitmap_scan(Turn& turn) {
+  return begin(turn, {.low_key = turn.argument(0), .high_key = turn.argument(1)});
 }
 
 Progress release_leaf(Turn& turn) {
   Scan& scan = turn.me.scan;
-  scan = {.kind_number = scan.kind_number, .next_leaf = scan.next_leaf};
+  scan = {.kind_number = scan.kind_number,
+          .low_key = scan.low_key,
+          .high_key = scan.high_key,
+          .next_leaf = scan.next_leaf};
   return returns();
 }
 
@@ -83,17 +117,38 @@ Progress read_leaf(Turn& turn) {
     return returns(-1);
   }
   const int leaf = scan.next_leaf++;
+  if (turn.settings.high_key(leaf) > scan.high_key) {
+    scan.next_leaf = turn.settings.leaves;
+  }
   for (const Entry& entry : turn.world.leaves.at(leaf).all()) {
     // LP_DEAD is a hint, which a reader may miss.
-    if (entry.killed == 0 || turn.may()) {
+    if (entry.key >= scan.low_key && entry.key <= scan.high_key && (entry.killed == 0 || turn.may())) {
       scan.copied.append({entry.key, entry.tid});
     }
   }
   if (scan.copied.count > 0) {
     scan.leaf = leaf;
-    scan.holds_pin = scan.kind() != ScanKind::plain || !turn.settings.logged ? 1 : 0;
+    const bool needs_no_pin = scan.kind() == ScanKind::plain || scan.kind() == turn.settings.unpinned_kind;
+    scan.holds_pin = needs_no_pin && turn.settings.leaf_lsns_move() ? 0 : 1;
   }
   return returns(scan.copied.count);
+}
+
+Progress bitmap_leaf(Turn& turn) {
+  const Progress count = read_leaf(turn);
+  for (const Entry& entry : turn.me.scan.copied.all()) {
+    turn.me.bitmap |= 1 << entry.tid;
+  }
+  release_leaf(turn);
+  return count;
+}
+
+Progress bitmap_heap(Turn& turn) {
+  int live = 0;
+  for (int tid = 0; tid < scenario::heap_capacity; ++tid) {
+    live |= turn.world.heap.at(tid).state == Row::State::live ? 1 << tid : 0;
+  }
+  return returns(std::exchange(turn.me.bitmap, 0) & live);
 }
 
 Progress fetch_row(Turn& turn) {
@@ -106,7 +161,7 @@ Progress fetch_row(Turn& turn) {
   entry.killed = row.is_present() ? 0 : 1;
   const bool is_visible = scan.kind() == ScanKind::non_mvcc ? row.is_present() && row.is_deleted == 0
                                                             : row.state == Row::State::live;
-  return returns(is_visible ? row.key : 0);
+  return returns(is_visible && row.key == entry.key ? row.key : 0);
 }
 
 Progress insert_row(Turn& turn) {
@@ -163,7 +218,7 @@ Progress prune_heap(Turn& turn) {
 Progress vacuum_leaf(Turn& turn) {
   const int leaf = turn.argument(0);
   const bool is_pinned = std::ranges::any_of(turn.world.backends, [&](const Backend& backend) {
-    return backend.scan.leaf == leaf && backend.scan.holds_pin != 0;
+    return backend.scan.pins(leaf) || backend.mark.pins(leaf);
   });
   if (is_pinned) {
     return blocks;
@@ -216,12 +271,32 @@ Protocol vacuum_protocol() {
               {"prune_heap", {}, int32, prune_heap, needs_rows},
               {"vacuum_leaf", {Argument::leaf}, int32, vacuum_leaf, needs_rows},
               {"reap_heap", {}, int32, reap_heap, needs_rows},
+              {"begin_range_scan",
+               {Argument::scan_kind, Argument::key, Argument::key},
+               none,
+               begin_range_scan,
+               needs_rows},
+              {"begin_bitmap_scan", {Argument::key, Argument::key}, none, begin_bitmap_scan, needs_rows},
+              {"bitmap_leaf", {}, int32, bitmap_leaf, needs_rows},
+              {"bitmap_heap", {}, int32, bitmap_heap, needs_rows},
+              {"wait_for_cleanup", {Argument::buffer}, int32, wait_for_cleanup},
+              {"cancel_wait", {Argument::backend}, none, cancel_wait},
           },
       .invariants = {"scan-is-in-order", "one-vacuum-at-a-time", "no-dead-row-returned", "row-matches-entry",
                      "no-waiter-left"},
       .paths = {"content-lock-wait", "cleanup-wait", "cleanup-wakeup", "cleanup-refused", "second-waiter",
-                "heap-skipped"},
-      .variants = {{"index-only-drops-pin"}, {"non-mvcc-drops-pin"}, {"no-wakeup"}},
+                "heap-skipped", "cleanup-cancelled", "table-lock-wait"},
+      .variants = {{"index-only-drops-pin"},
+                   {"non-mvcc-drops-pin"},
+                   {"no-wakeup"},
+                   {"gist-index-only"},
+                   {"bitmap-skips-heap"},
+                   {.name = "map-read-under-leaf-lock", .unpinned_kind = ScanKind::index_only},
+                   {.name = "recheck-entry-key", .unpinned_kind = ScanKind::non_mvcc},
+                   {.name = "recheck-scan-keys", .unpinned_kind = ScanKind::non_mvcc},
+                   {.name = "heavyweight-lock", .unpinned_kind = ScanKind::non_mvcc},
+                   {"cancel-leaves-waiter-flag"},
+                   {"cancel-sets-latch-first"}},
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <span>
 
 #include "scenario/settings.hpp"
@@ -61,8 +62,11 @@ struct Row {
 
 struct Scan {
   [[nodiscard]] scenario::ScanKind kind() const { return static_cast<scenario::ScanKind>(kind_number); }
+  [[nodiscard]] bool pins(int a_leaf) const { return leaf == a_leaf && holds_pin != 0; }
 
   int kind_number = 0;
+  int low_key = 0;
+  int high_key = std::numeric_limits<int>::max();
   int next_leaf = 0;
   int leaf = nobody;
   int holds_pin = 0;
@@ -76,7 +80,10 @@ struct Backend {
   std::array<int, scenario::max_buffers> pins{};
   std::array<Lock, scenario::max_buffers> locks{};
   int awaited_cleanup = nobody;
+  int is_cancelled = 0;
   Scan scan;
+  Scan mark;       // the scan as it was when it was marked
+  int bitmap = 0;  // a bit for each TID
   std::array<int, scenario::heap_capacity> listed_tids{};
   // How far the running operation has got, and what it carries between its steps.
   int phase = 0;

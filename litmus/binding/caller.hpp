@@ -31,7 +31,14 @@ struct Caller {
   }
 
   [[nodiscard]] auto& scan() const {
-    Platform::require(me.has_begun_scan, "scan-is-in-order", "the backend has not called begin_scan");
+    Platform::require(me.begun_scan == BegunScan::of_rows, "scan-is-in-order",
+                      "the backend has not called begin_scan");
+    return me.scan;
+  }
+
+  [[nodiscard]] auto& bitmap_scan() const {
+    Platform::require(me.begun_scan == BegunScan::of_bitmap, "scan-is-in-order",
+                      "the backend has not called begin_bitmap_scan");
     return me.scan;
   }
 

@@ -11,6 +11,8 @@ void label_resident_world(const World& world) {
   label(world.index_log.position, "index_log", describe_lsn);
   label_each(world.events, "event");
   world.visibility.bits[0].name("all_visible");
+  label_each(world.cancelled, "cancelled");
+  label(world.table_lock.word, "table_lock", describe_content_lock);
   label_latches(world.data, "latch");
   label_latches(world.heap, "heap_latch");
   label_latches(world.index, "index_latch");

@@ -11,5 +11,6 @@
 #include "litmus/variants/header_lock.hpp"
 #include "litmus/variants/killitems.hpp"
 #include "litmus/variants/lsn.hpp"
+#include "litmus/variants/mark_restore.hpp"
 #include "litmus/variants/pin.hpp"
 #include "litmus/variants/vacuum.hpp"

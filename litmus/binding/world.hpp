@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "impl/kill_items.hpp"
+#include "impl/bitmap_scan.hpp"
 #include "impl/vacuum.hpp"
 #include "litmus/binding/counting_log.hpp"
 #include "litmus/binding/operations.hpp"
@@ -18,6 +18,8 @@ inline constexpr impl::Xid deleter = 2;
 inline constexpr impl::Xid running = 3;
 }  // namespace xid
 
+enum class BegunScan : std::uint32_t { none, of_rows, of_bitmap };
+
 // All that a backend keeps between operations.
 struct PrivateState {
   explicit PrivateState(impl::BackendId id = 0) : data{id}, heap{id}, index{id} {}
@@ -27,10 +29,12 @@ struct PrivateState {
   impl::BackendState<scenario::max_leaves> index;
   impl::BufferId locked_header = impl::no_buffer;
   impl::BufferState header_state;  // the holder's copy
-  std::uint32_t has_begun_scan = 0;
+  BegunScan begun_scan = BegunScan::none;
   impl::DeadTids<scenario::heap_capacity> dead_tids;
-  std::uint32_t padding = 0;  // named, so that equal states are equal bytes
+  std::uint32_t saw_all_visible = 0;  // only in a variant that reads the visibility map early
   impl::ScanPosition<scenario::leaf_capacity> scan;
+  impl::ScanMark<scenario::leaf_capacity> mark;
+  impl::TidBitmap<1, scenario::heap_capacity> bitmap;
 };
 
 template <class World>
@@ -62,7 +66,7 @@ struct World {
       : settings(scenario_settings),
         data_log(true, settings.checksums),
         heap_log(settings.logged, settings.checksums),
-        index_log(settings.logged, settings.checksums) {
+        index_log(settings.leaf_lsns_move(), settings.logged && settings.checksums) {
     for (auto& descriptor : data.descriptors) {
       descriptor.header.word.store(descriptor.header.peek().bits +
                                    settings.usage * impl::BufferState::one_use);
@@ -87,6 +91,8 @@ struct World {
   impl::BufferPool<DataConfig> data{scenario::first_lsn};
   impl::BufferPool<HeapConfig> heap{scenario::first_lsn};
   impl::BufferPool<IndexConfig> index{scenario::first_lsn};
+  std::array<typename Platform::template Atomic<std::uint32_t>, scenario::max_backends> cancelled;
+  impl::RwLock<Platform> table_lock;  // only in a variant
 
  private:
   void add_row(int slot) {

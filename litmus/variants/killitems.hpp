@@ -38,7 +38,7 @@ bool bind_killitems_variant(Operations<World>& operations, std::string_view vari
   } else if (variant == "lsn-saved-after-repin") {
     operations.bind("fetch_row", [](Call call) { return fetch_row_then_save_lsn(call); });
   } else if (variant == "unlogged-drops-pin") {
-    operations.bind("begin_scan", [](Call call) { start_scan_dropping_pin(call, impl::ScanKind::plain); });
+    bind_scan_starts(operations, [](Call call) { start_scan_dropping_pin(call, impl::ScanKind::plain); });
   } else {
     return false;
   }
