@@ -20,8 +20,8 @@ struct ScanOptions {
 };
 
 struct ScannedRow {
-  Key key;
-  Tid tid;
+  Key key = 0;
+  Tid tid{};
 };
 
 // Reads each leaf of the scan's range in turn. array_scan.hpp has another reader.
@@ -90,8 +90,8 @@ class IndexScan {
   using Reader = std::optional<LeafReader>;
 
   struct Marked {
-    MarkIn<IndexConfig> mark;
-    Reader reader;
+    MarkIn<IndexConfig> mark{};
+    Reader reader{};
   };
 
   void leave_leaf() {

@@ -28,7 +28,7 @@ struct KeyRange {
 };
 
 struct ScanItem {
-  IndexEntry entry;
+  IndexEntry entry{};
   std::uint16_t offset = 0;   // on the leaf, when it was copied
   std::uint16_t is_dead = 0;  // its row is dead to everyone, so kill_items() may mark it
 };
@@ -65,7 +65,7 @@ struct ScanPosition {
   std::uint32_t drops_pin = 0;
   Xid snapshot = no_xid;
   BlockNumber next_block = no_block;
-  Leaf leaf;
+  Leaf leaf{};
   KeyRange range{};
 };
 

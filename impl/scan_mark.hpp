@@ -22,7 +22,7 @@ struct ScanMark {
   MarkPlace place = MarkPlace::none;
   BlockNumber next_block = no_block;
   // While the mark is on the current leaf, only `fetched` is set.
-  typename ScanPosition<LeafCapacity>::Leaf leaf;
+  typename ScanPosition<LeafCapacity>::Leaf leaf{};
 };
 
 template <class Config>
