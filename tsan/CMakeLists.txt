@@ -1,0 +1,32 @@
+# ThreadSanitizer is missing on some targets, and cannot be combined with AddressSanitizer.
+include(CheckCXXSourceCompiles)
+block(PROPAGATE PINPROOF_HAS_TSAN)
+  set(CMAKE_REQUIRED_FLAGS -fsanitize=thread)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=thread)
+  check_cxx_source_compiles("int main() {}" PINPROOF_HAS_TSAN)
+endblock()
+if(NOT PINPROOF_HAS_TSAN)
+  unset(PINPROOF_HAS_TSAN CACHE)
+  message(STATUS "pinproof stress is not built: the compiler cannot link with -fsanitize=thread")
+  return()
+endif()
+
+# The command predicts outcomes and prints results, with no sanitizer.
+file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)
+pinproof_add_command(stress SOURCES ${sources} LIBRARIES absl::strings)
+target_compile_options(pinproof-stress PRIVATE $<$<CONFIG:Release>:-O0>)
+
+# The runner has the real threads.
+file(GLOB harness CONFIGURE_DEPENDS runner/*.cpp scenarios/*.cpp workload/*.cpp)
+file(GLOB worlds CONFIGURE_DEPENDS scenarios/worlds/*.cpp)
+add_executable(pinproof-stress-runner ${harness} ${worlds} workload/tables/tables.cpp)
+set_source_files_properties(${worlds} PROPERTIES UNITY_GROUP worlds)
+set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)
+set_target_properties(pinproof-stress-runner PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_libraries(pinproof-stress-runner PRIVATE pinproof_scenario fmt::fmt)
+# GCC warns that ThreadSanitizer ignores fences, which is why the oracle uses them.
+target_compile_options(pinproof-stress-runner PRIVATE -fsanitize=thread -g1 $<$<CONFIG:Release>:-O1>
+                                                      $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+target_link_options(pinproof-stress-runner PRIVATE -fsanitize=thread)
+add_dependencies(pinproof-stress pinproof-stress-runner)
+install(TARGETS pinproof-stress-runner DESTINATION libexec/pinproof)

@@ -1,0 +1,11 @@
+#include "litmus/binding/tree.hpp"
+
+#include "tsan/scenarios/worlds/bound_world.hpp"
+
+namespace pinproof::stress {
+
+std::unique_ptr<RealWorld> make_real_tree(const scenario::Scenario& scenario) {
+  return std::make_unique<BoundWorld<binding::TreeWorld<StressPlatform>>>(scenario);
+}
+
+}  // namespace pinproof::stress

@@ -1,0 +1,70 @@
+// One backend of the workload: it picks operations at random, and has the oracle check each.
+#pragma once
+
+#include "tsan/workload/ledger.hpp"
+#include "tsan/workload/table.hpp"
+#include "tsan/workload/transactions.hpp"
+
+namespace pinproof::stress {
+
+// What the clients of one table share, beside the table.
+struct Database {
+  explicit Database(std::uint32_t backends) : transactions(backends) {}
+
+  // Blocks at the start of the index that are kept empty. Each VACUUM hands a few to the splits, as a free
+  // space map would, so that entries move into blocks that it has passed.
+  static constexpr impl::BlockNumber reserved_blocks = 24;
+
+  struct alignas(4) Vacuum {
+    enum class Phase : std::uint16_t { none, running, may_be_cancelled, cancelled };
+
+    Phase phase = Phase::none;
+    std::uint16_t backend = 0;
+  };
+
+  Transactions transactions;
+  Ledger ledger;
+  Journal journal;
+  Fenced<Vacuum> vacuum;
+  Relaxed<impl::BlockNumber> blocks_handed_out;
+  Relaxed<std::uint64_t> operations;
+};
+
+class Client {
+ public:
+  Client(const Shape& shape, Database& database, Table& table, impl::BackendId id, std::uint64_t seed);
+
+  // Each of these is for a client that is alone.
+  void create_table();
+  void check_table_and_save_it();
+  void check_reopened_table();
+
+  void run_one_operation();
+  [[nodiscard]] impl::BlockNumber index_blocks() const { return session_->block_count(Relation::index); }
+
+ private:
+  impl::Key pick_key();
+  void load_rows();
+  void insert(impl::Key key, impl::BlockNumber first_choice);
+  std::optional<impl::Tid> put_in_heap(impl::Key key, impl::Xid xid, impl::BlockNumber first_choice);
+  void delete_row();
+  void scan_at_random();
+  [[nodiscard]] std::vector<impl::Key> all_keys() const;
+  std::vector<impl::Key> pick_keys(ScanRequest::Method method);
+  std::optional<Discrepancy> scan(ScanRequest request, std::size_t most_rows, bool may_linger);
+  void linger();
+  void inspect(impl::BlockNumber block);
+  void vacuum();
+  void checkpoint();
+
+  const Shape& shape_;
+  Database& database_;
+  Table& table_;
+  impl::BackendId id_;
+  Random random_;
+  std::unique_ptr<Session> session_;
+  impl::BlockNumber last_inspected_ = 0;
+  impl::BlockNumber last_filled_ = 0;
+};
+
+}  // namespace pinproof::stress
