@@ -18,6 +18,7 @@ enum class Plant : std::uint8_t {
   no_cleanup_lock,
   missing_entry,
   double_entry,
+  reversed_scan,
   stale_visibility,
   killed_live_entry,
   torn_lsn,
@@ -33,7 +34,7 @@ inline constexpr Plant first_workload_plant = Plant::no_cleanup_lock;
 
 inline constexpr std::array plant_names = std::to_array<std::string_view>(
     {"none", "relaxed-unlock", "lost-wakeup", "forgotten-waiter", "no-dirty-mark", "no-cleanup-lock",
-     "missing-entry", "double-entry", "stale-visibility", "killed-live-entry", "torn-lsn", "unflushed-log",
+     "missing-entry", "double-entry", "reversed-scan", "stale-visibility", "killed-live-entry", "torn-lsn", "unflushed-log",
      "idle-checkpoint", "unsaved-heap", "leaked-pin", "leaked-reference", "leaked-lock"});
 
 static_assert(plant_names.size() == static_cast<std::size_t>(Plant::leaked_lock) + 1);

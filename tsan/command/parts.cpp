@@ -18,7 +18,7 @@ constexpr std::array paths_of_interest = std::to_array<const char*>(
      "error-all-buffers-pinned", "error-log-flush-failed", "error-read-failed", "error-write-failed",
      "evicted-page-read-again", "heap-page-reaped", "heap-skipped", "hint-moves-lsn", "insert-moves-right",
      "io-wait", "leaf-split", "level-added", "lock-bit-wait", "lsn-changed", "mapping-race-lost", "parent-split",
-     "pin-retry", "recent-hit", "ring-buffer-reused", "vacuum-backtracks", "vacuum-finished", "victim-lost",
+     "pin-retry", "recent-hit", "ring-buffer-reused", "saved-mark-restored", "vacuum-backtracks", "vacuum-finished", "victim-lost",
      "victim-written"});
 
 void set_verdict(Json& result, Verdict verdict, const std::string& message) {

@@ -18,8 +18,6 @@ class Operation : Doing {
   explicit Operation(const char* name) : Doing(name) { StressPlatform::reached(name); }
 };
 
-constexpr std::size_t every_row = ~std::size_t{0};
-
 void require_none(const std::optional<Discrepancy>& discrepancy) {
   if (discrepancy) {
     breach(discrepancy->invariant, discrepancy->message);
@@ -87,7 +85,7 @@ void Client::check_reopened_table() {
   const Doing doing("the check of the reopened files");
   session_->open_index();
   const std::vector<impl::Key> keys = all_keys();
-  if (const std::optional<Discrepancy> discrepancy = scan({.keys = keys}, every_row, false)) {
+  if (const std::optional<Discrepancy> discrepancy = scan({.keys = keys}, {})) {
     breach("files-keep-the-rows", "after a checkpoint and a restart, " + discrepancy->message);
   }
   for (impl::BlockNumber block = 0; block < index_blocks(); ++block) {
@@ -198,42 +196,62 @@ std::vector<impl::Key> Client::pick_keys(ScanRequest::Method method) {
 }
 
 void Client::scan_at_random() {
-  constexpr std::array kinds = {"scan-plain", "scan-index-only", "scan-non-mvcc"};
+  constexpr std::array kinds = {"scan-plain", "scan-index-only", "scan-non-mvcc", "scan-bitmap"};
   constexpr std::array methods = {"scan-range", "scan-array"};
   const std::uint32_t kind = random_.below(kinds.size());
   const std::uint32_t method = random_.below(methods.size());
   const Operation of_kind(kinds[kind]);
   const Operation by_method(methods[method]);
+  const bool uses_bitmap = kind + 1 == kinds.size();
   ScanRequest request{.method = static_cast<ScanRequest::Method>(method),
-                      .kind = static_cast<impl::ScanKind>(kind),
+                      .uses_bitmap = uses_bitmap,
+                      .kind = uses_bitmap ? impl::ScanKind::plain : static_cast<impl::ScanKind>(kind),
                       .uses_ring = random_.one_in(8),
                       .uses_root_cache = random_.one_in(2)};
   const std::vector<impl::Key> keys = pick_keys(request.method);
   request.keys = keys;
-  const std::size_t most_rows = random_.one_in(10) ? 1 + random_.below(8) : every_row;
-  require_none(scan(request, most_rows, random_.one_in(8)));
+  Itinerary itinerary{.linger = random_.one_in(8) ? 1 + random_.below(6) : 0,
+                      .stop = !uses_bitmap && random_.one_in(10) ? 1 + random_.below(8) : 0};
+  // A mark keeps its pin while the scan asks for another, so too many at once could deadlock a small pool.
+  constexpr int most_marks = 3;
+  const int marks = !uses_bitmap && random_.one_in(4) ? 1 : 0;
+  if (database_.scans_with_marks.fetch_add(marks) < most_marks && marks > 0) {
+    itinerary.mark = 1 + random_.below(3);
+    itinerary.restore = itinerary.mark + 1 + random_.below(6);
+  }
+  require_none(scan(request, itinerary));
+  database_.scans_with_marks.fetch_add(-marks);
 }
 
-std::optional<Discrepancy> Client::scan(ScanRequest request, std::size_t most_rows, bool may_linger) {
+std::optional<Discrepancy> Client::scan(ScanRequest request, const Itinerary& itinerary) {
+  using Move = ScanRequest::Move;
   Transactions& transactions = database_.transactions;
   request.snapshot = transactions.take_snapshot(id_, request.kind != impl::ScanKind::non_mvcc);
   request.oldest_snapshot = transactions.oldest_snapshot();
-  ScanRecord record{
-      .keys = {request.keys.begin(), request.keys.end()}, .kind = request.kind, .snapshot = request.snapshot};
-  const std::size_t lingers_after = may_linger ? 1 + random_.below(4) : 0;
+  ScanRecord record{.keys = {request.keys.begin(), request.keys.end()},
+                    .kind = request.kind,
+                    .snapshot = request.snapshot,
+                    .uses_bitmap = request.uses_bitmap};
+  std::size_t returned = 0;
   request.on_row = [&](impl::ScannedRow row) {
     record.rows.push_back(row);
-    if (record.rows.size() == lingers_after) {
+    if (++returned == itinerary.linger) {
       linger();
     }
-    return record.rows.size() < most_rows;
+    if (returned == itinerary.stop) {
+      record = record.so_far();
+      return Move::stop;
+    }
+    if (returned == itinerary.restore) {
+      require_none(database_.ledger.compare(record.so_far()));
+      record.rows.resize(itinerary.mark);
+      return Move::restore;
+    }
+    return returned == itinerary.mark ? Move::mark : Move::go_on;
   };
   session_->scan(request);
-  if (record.rows.size() == most_rows) {
-    // It is complete only for the keys before its last.
-    const impl::Key last = record.rows.back().key;
-    std::erase_if(record.keys, [&](impl::Key key) { return key >= last; });
-    std::erase_if(record.rows, [&](const impl::ScannedRow& row) { return row.key == last; });
+  if (is_planted(Plant::reversed_scan)) {
+    std::reverse(record.rows.begin(), record.rows.end());
   }
   std::optional<Discrepancy> discrepancy = database_.ledger.compare(record);
   transactions.drop_snapshot(id_);

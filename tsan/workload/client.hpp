@@ -27,6 +27,7 @@ struct Database {
   Journal journal;
   Fenced<Vacuum> vacuum;
   Relaxed<impl::BlockNumber> blocks_handed_out;
+  Relaxed<int> scans_with_marks;
   Relaxed<std::uint64_t> operations;
 };
 
@@ -43,6 +44,14 @@ class Client {
   [[nodiscard]] impl::BlockNumber index_blocks() const { return session_->block_count(Relation::index); }
 
  private:
+  // After how many rows a scan does each of these things. For 0 it never does.
+  struct Itinerary {
+    std::size_t linger = 0;
+    std::size_t mark = 0;
+    std::size_t restore = 0;
+    std::size_t stop = 0;
+  };
+
   impl::Key pick_key();
   void load_rows();
   void insert(impl::Key key, impl::BlockNumber first_choice);
@@ -51,7 +60,7 @@ class Client {
   void scan_at_random();
   [[nodiscard]] std::vector<impl::Key> all_keys() const;
   std::vector<impl::Key> pick_keys(ScanRequest::Method method);
-  std::optional<Discrepancy> scan(ScanRequest request, std::size_t most_rows, bool may_linger);
+  std::optional<Discrepancy> scan(ScanRequest request, const Itinerary& itinerary);
   void linger();
   void inspect(impl::BlockNumber block);
   void vacuum();

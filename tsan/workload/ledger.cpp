@@ -25,11 +25,19 @@ std::optional<KeyAndTid> first_not_in(const std::vector<KeyAndTid>& rows,
 Discrepancy discrepancy(const char* invariant, const ScanRecord& scan, const char* deed, KeyAndTid row) {
   constexpr std::array kinds = {"a plain", "an index-only", "a non-MVCC"};
   return {invariant, fmt::format("{} scan with snapshot {} {}: key {} at TID ({},{})",
-                                 kinds.at(static_cast<std::size_t>(scan.kind)), scan.snapshot, deed, row.first,
+                                 scan.uses_bitmap ? "a bitmap" : kinds.at(static_cast<std::size_t>(scan.kind)), scan.snapshot, deed, row.first,
                                  row.second.block, row.second.slot)};
 }
 
 }  // namespace
+
+ScanRecord ScanRecord::so_far() const {
+  const impl::Key last = rows.back().key;
+  ScanRecord part = *this;
+  std::erase_if(part.keys, [&](impl::Key key) { return key >= last; });
+  std::erase_if(part.rows, [&](const impl::ScannedRow& row) { return row.key == last; });
+  return part;
+}
 
 Ledger::Row Ledger::row_at(Place place) const {
   return std::bit_cast<Row>(rows_.at(place).load());
@@ -106,7 +114,8 @@ std::optional<Discrepancy> Ledger::compare(const ScanRecord& scan) const {
   std::vector<KeyAndTid> returned;
   std::optional<KeyAndTid> out_of_order;
   for (const impl::ScannedRow& row : scan.rows) {
-    if (scan.is_in_key_order && !returned.empty() && row.key < returned.back().first) {
+    if (!returned.empty() &&
+        (scan.uses_bitmap ? row.tid < returned.back().second : row.key < returned.back().first)) {
       out_of_order = {row.key, row.tid};
     }
     returned.emplace_back(row.key, row.tid);
@@ -123,7 +132,7 @@ std::optional<Discrepancy> Ledger::compare(const ScanRecord& scan) const {
     return discrepancy("no-row-lost", scan, "misses a row", *missing);
   }
   if (out_of_order) {
-    return discrepancy("rows-come-once-in-order", scan, "returns a row after a greater key", *out_of_order);
+    return discrepancy("rows-come-once-in-order", scan, "returns a row out of order", *out_of_order);
   }
   return std::nullopt;
 }

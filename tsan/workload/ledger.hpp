@@ -15,10 +15,13 @@ namespace pinproof::stress {
 
 // What a scan asked for and got.
 struct ScanRecord {
+  // For an index scan that has not ended: the part that is complete, before the key of its last row.
+  [[nodiscard]] ScanRecord so_far() const;
+
   std::vector<impl::Key> keys;  // ascending
   impl::ScanKind kind = impl::ScanKind::plain;
   impl::Xid snapshot = impl::no_xid;
-  bool is_in_key_order = true;
+  bool uses_bitmap = false;  // its rows then come in TID order
   std::vector<impl::ScannedRow> rows;
 };
 

@@ -22,16 +22,20 @@ constexpr std::array shapes = std::to_array<Shape>({
      .most_entries = impl::tree_page_capacity,
      .keys = most_keys,
      .starts_loaded = true,
+     .fewest_buffers = 10,
      .most_buffers = 10},
     {.name = "table-small-descriptor", .open = open_small_table_with_descriptor, .most_entries = 2},
     {.name = "table-small-unlogged",
      .open = open_small_table_with_halves,
      .most_entries = 3,
-     .is_logged = false},
+     .is_logged = false,
+     .fewest_buffers = 24,
+     .most_buffers = 24},
     {.name = "table-small-no-checksums",
      .open = open_small_table_with_halves,
      .most_entries = 4,
-     .has_checksums = false},
+     .has_checksums = false,
+     .fewest_buffers = 6},
 });
 
 std::string describe_lock(std::uint32_t word) {
@@ -94,7 +98,7 @@ class Round {
   // A slow machine still does a fair amount of work. No page ever leaves the tree, so a large one is mostly
   // empty leaves, and a new table is the better test.
   [[nodiscard]] bool is_over(const Client& client, bool is_time_up) const {
-    constexpr std::uint64_t fewest_operations = 1500;
+    constexpr std::uint64_t fewest_operations = 1000;
     constexpr impl::BlockNumber largest_index = 800;
     return (is_time_up && database_->operations.load() >= fewest_operations) ||
            client.index_blocks() >= largest_index ||
@@ -102,9 +106,8 @@ class Round {
   }
 
   void open_table() {
-    constexpr std::uint32_t fewest_buffers = 6;
     table_ = shape_.open({shape_, database_->journal, heap_file_.path(), index_file_.path(),
-                          std::clamp(job().backends, fewest_buffers, shape_.most_buffers)});
+                          std::clamp(job().backends, shape_.fewest_buffers, shape_.most_buffers)});
   }
 
   void run_clients(std::uint32_t count, const std::function<void(Client&)>& work) {

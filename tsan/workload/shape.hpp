@@ -7,6 +7,10 @@
 
 namespace pinproof::stress {
 
+inline constexpr std::uint32_t largest_pool = 48;
+inline constexpr std::uint32_t most_keys = 2048;
+inline constexpr std::uint32_t most_blocks = 8192;
+
 class Table;
 struct TableSetup;
 
@@ -23,11 +27,9 @@ struct Shape {
   bool has_checksums = true;
   std::uint32_t keys = 48;
   bool starts_loaded = false;
-  std::uint32_t most_buffers = 32;  // in each pool: fewer than the heap or the tree has pages
+  // Each pool has a buffer for each backend, within these limits. The heap and the tree have more pages.
+  std::uint32_t fewest_buffers = largest_pool;
+  std::uint32_t most_buffers = largest_pool;
 };
-
-inline constexpr std::uint32_t largest_pool = 32;
-inline constexpr std::uint32_t most_keys = 2048;
-inline constexpr std::uint32_t most_blocks = 8192;
 
 }  // namespace pinproof::stress

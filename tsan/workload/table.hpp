@@ -24,16 +24,18 @@ struct TableSetup {
 
 struct ScanRequest {
   enum class Method : std::uint8_t { range, array };
+  // What the scan does before it looks for the next row. A bitmap scan has no marks.
+  enum class Move : std::uint8_t { go_on, stop, mark, restore };
 
   Method method = Method::range;
+  bool uses_bitmap = false;
   impl::ScanKind kind = impl::ScanKind::plain;
   std::span<const impl::Key> keys;  // ascending; a range runs from the first to the last
   impl::Xid snapshot = impl::no_xid;
   impl::Xid oldest_snapshot = impl::no_xid;
   bool uses_ring = false;
   bool uses_root_cache = false;
-  // Returns false to end the scan early.
-  std::function<bool(impl::ScannedRow)> on_row;
+  std::function<Move(impl::ScannedRow)> on_row;
 };
 
 // Is called with a page's LSN and its killed entries, under its share lock.

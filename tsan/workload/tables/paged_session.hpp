@@ -2,6 +2,7 @@
 #pragma once
 
 #include "impl/array_scan.hpp"
+#include "impl/bitmap_scan.hpp"
 #include "impl/checkpoint.hpp"
 #include "impl/root_cache.hpp"
 #include "impl/tree_insert.hpp"
@@ -65,16 +66,14 @@ class PagedSession : public Session {
                               .oldest_snapshot = request.oldest_snapshot,
                               .range = {request.keys.front(), request.keys.back()}};
     if (request.method == ScanRequest::Method::array) {
-      drain(impl::IndexScan(index.backend, heap(request.uses_ring), options,
-                            impl::ArrayKeys(index, request.keys)),
-            request);
+      scan_with(impl::ArrayKeys(index, request.keys), options, request);
       return;
     }
     options.first_leaf = persist([&] {
       return request.uses_root_cache ? impl::find_leaf(index, root_cache_, options.range.low)
                                      : impl::find_leaf(index, options.range.low);
     });
-    drain(impl::IndexScan(index.backend, heap(request.uses_ring), options), request);
+    scan_with(impl::RangeOfKeys{}, options, request);
   }
 
   // The guess at its buffer is that of the last page inspected, so it is often wrong.
@@ -157,12 +156,34 @@ class PagedSession : public Session {
   auto heap(bool uses_ring = false) { return impl::Heap{heap_.backend(uses_ring), *parts_.visibility}; }
   auto tree(bool uses_ring = false) { return impl::Tree{index_.backend(uses_ring), *parts_.tree}; }
 
+  template <class LeafReader>
+  void scan_with(LeafReader reader, const impl::ScanOptions& options, const ScanRequest& request) {
+    const auto index = index_.backend(request.uses_ring);
+    if (request.uses_bitmap) {
+      impl::BitmapScan scan(index, heap(request.uses_ring), options, bitmap_, reader);
+      drain(scan, request);
+    } else {
+      impl::IndexScan scan(index, heap(request.uses_ring), options, reader);
+      drain(scan, request);
+    }
+  }
+
   template <class Scan>
-  static void drain(Scan&& scan, const ScanRequest& request) {
-    std::optional<impl::ScannedRow> row;
-    do {
-      row = persist([&] { return scan.next(); });
-    } while (row && request.on_row(*row));
+  static void drain(Scan& scan, const ScanRequest& request) {
+    using Move = ScanRequest::Move;
+    while (const std::optional<impl::ScannedRow> row = persist([&] { return scan.next(); })) {
+      const Move move = request.on_row(*row);
+      if (move == Move::stop) {
+        return;
+      }
+      if constexpr (requires { scan.mark(); }) {
+        if (move == Move::mark) {
+          scan.mark();
+        } else if (move == Move::restore) {
+          scan.restore();
+        }
+      }
+    }
   }
 
   static bool is_finished(const impl::TreeVacuum& vacuum) {
@@ -195,6 +216,7 @@ class PagedSession : public Session {
   TableParts<Layout>& parts_;
   PoolUser<typename Layout::Heap> heap_;
   PoolUser<typename Layout::Index> index_;
+  impl::BitmapOf<typename Layout::Heap> bitmap_;
   impl::RootCache root_cache_;
   impl::BufferId last_inspected_ = impl::no_buffer;
   impl::DeadTids<256> dead_;
