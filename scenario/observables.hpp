@@ -38,6 +38,9 @@ inline std::vector<Observable> observables_of_another_world(const Settings& sett
   if (settings.world == WorldKind::tree) {
     all.push_back({Observable::Field::of_another_world, 0, "keys"});
   }
+  if (settings.world == WorldKind::bitmap) {
+    all.push_back({Observable::Field::of_another_world, 0, "iterator"});
+  }
   return all;
 }
 

@@ -1,6 +1,7 @@
 #include "specs/world_part.hpp"
 
 #include "checker/cxx/shared_memory.hpp"
+#include "specs/bitmap_world.hpp"
 #include "specs/pool_world.hpp"
 #include "specs/tree_world.hpp"
 
@@ -16,6 +17,8 @@ std::string initial_part(const scenario::Settings& settings) {
       return to_bytes(Pool::initial(settings.pool));
     case WorldKind::tree:
       return to_bytes(KeySet::initial(settings.tree));
+    case WorldKind::bitmap:
+      return to_bytes(SharedBitmap{});
     default:
       return {};
   }
@@ -24,6 +27,9 @@ std::string initial_part(const scenario::Settings& settings) {
 std::int64_t observe_part(WorldKind world, std::string_view part, const scenario::Observable& observable) {
   if (world == WorldKind::pool) {
     return from_bytes<Pool>(part).blocks.at(observable.buffer).content;
+  }
+  if (world == WorldKind::bitmap) {
+    return from_bytes<SharedBitmap>(part).iterator;
   }
   return from_bytes<KeySet>(part).keys;
 }

@@ -8,6 +8,8 @@ std::unique_ptr<checker::Library> make_checked_world(const scenario::Scenario& s
       return make_checked_pool(scenario);
     case scenario::WorldKind::tree:
       return make_checked_tree(scenario);
+    case scenario::WorldKind::bitmap:
+      return make_checked_bitmap(scenario);
     case scenario::WorldKind::resident:
       break;
   }

@@ -14,5 +14,6 @@ std::unique_ptr<checker::Library> make_checked_world(const scenario::Scenario& s
 std::unique_ptr<checker::Library> make_checked_resident(const scenario::Scenario& scenario);
 std::unique_ptr<checker::Library> make_checked_pool(const scenario::Scenario& scenario);
 std::unique_ptr<checker::Library> make_checked_tree(const scenario::Scenario& scenario);
+std::unique_ptr<checker::Library> make_checked_bitmap(const scenario::Scenario& scenario);
 
 }  // namespace pinproof::binding

@@ -4,6 +4,7 @@
 #include "impl/checkpoint.hpp"
 #include "impl/page_changes.hpp"
 #include "impl/read_buffer.hpp"
+#include "impl/root_cache.hpp"
 #include "litmus/binding/counting_log.hpp"
 #include "litmus/binding/operations.hpp"
 #include "litmus/binding/pool_checks.hpp"
@@ -121,9 +122,20 @@ struct PoolWorld {
       std::uint32_t pins = 0;
     };
 
+    struct RootCopy {
+      impl::BlockNumber block = impl::no_block;
+      impl::BufferId buffer = impl::no_buffer;
+      impl::Lsn lsn = 0;
+      std::int64_t value = 0;
+    };
+
     impl::BackendState<Config::pins_per_backend> pins;
     impl::Ring<Config::ring_size> ring;
     std::array<Block, Config::blocks> blocks{};
+    impl::RootCache root;
+    // For the variants of the root cache.
+    std::array<impl::RootCache, 2> lookups{};
+    RootCopy root_copy;
   };
 
   struct Call {
