@@ -65,6 +65,8 @@ void define_protocols(World& world) {
       define_tree_vacuum_operations(world);
       define_array_keys_operations(world);
       break;
+    default:
+      throw std::runtime_error("this world has no model");
   }
 }
 
