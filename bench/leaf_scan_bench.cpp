@@ -30,7 +30,8 @@ class HotLeaf {
 
 // As before PostgreSQL 18: the LSN is read with the entries, whether or not anything will compare it.
 template <class Config>
-std::optional<std::uint32_t> read_leaf_and_lsn(const impl::Backend<Config>& index, impl::PositionIn<Config>& scan) {
+std::optional<std::uint32_t> read_leaf_and_lsn(const impl::Backend<Config>& index,
+                                               impl::PositionIn<Config>& scan) {
   const bool drops_pin = std::exchange(scan.drops_pin, 0) != 0;
   const std::optional<std::uint32_t> count = impl::read_leaf_with(index, scan, [&](const auto& page) {
     scan.leaf.saved_lsn = impl::read_lsn(index, scan.next_block);
@@ -56,11 +57,13 @@ void look_up(benchmark::State& run, Lookup lookup, LsnRead lsn_read, bool has_ch
                                        : impl::begin_scan(index, 0, kind, 1, range);
   impl::TidBitmap<1, leaf_capacity> bitmap;
   const auto read = [&](const impl::Backend<Config>& backend, impl::PositionIn<Config>& position) {
-    return lsn_read == LsnRead::every_leaf ? read_leaf_and_lsn(backend, position) : impl::read_leaf(backend, position);
+    return lsn_read == LsnRead::every_leaf ? read_leaf_and_lsn(backend, position)
+                                           : impl::read_leaf(backend, position);
   };
   for ([[maybe_unused]] auto iteration : run) {
     scan.next_block = 0;
-    const auto matches = lookup == Lookup::bitmap ? impl::add_leaf_to_bitmap(index, scan, bitmap, read) : read(index, scan);
+    const auto matches =
+        lookup == Lookup::bitmap ? impl::add_leaf_to_bitmap(index, scan, bitmap, read) : read(index, scan);
     expect(matches == 1U, "the lookup does not find its key");
     impl::release_leaf(index, scan);
   }
@@ -71,7 +74,8 @@ void look_up(benchmark::State& run, Lookup lookup, LsnRead lsn_read, bool has_ch
   for (const auto& [lookup, lookup_name] :
        {std::pair{Lookup::plain, "plain"}, {Lookup::index_only, "index-only"}, {Lookup::bitmap, "bitmap"}}) {
     for (const bool has_checksums : {true, false}) {
-      const std::string prefix = std::string("leaf/") + lookup_name + (has_checksums ? "/checksums-on/" : "/checksums-off/");
+      const std::string prefix =
+          std::string("leaf/") + lookup_name + (has_checksums ? "/checksums-on/" : "/checksums-off/");
       const auto add = [&, its_lookup = lookup](const char* name, auto function, LsnRead lsn_read) {
         benchmark::RegisterBenchmark((prefix + name).c_str(), function, its_lookup, lsn_read, has_checksums)
             ->Apply(by_thread_count);

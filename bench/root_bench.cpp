@@ -40,7 +40,9 @@ class CachedTree {
     }
   }
 
-  impl::Tree<TreeConfig> handle_for(impl::Backend<TreeConfig>::State& pins) { return {{pool_, log_, pins, {store_}}, state_}; }
+  impl::Tree<TreeConfig> handle_for(impl::Backend<TreeConfig>::State& pins) {
+    return {{pool_, log_, pins, {store_}}, state_};
+  }
 
   impl::BufferPool<TreeConfig> pool_;
   impl::TreeState<impl::NativePlatform> state_;
@@ -84,10 +86,11 @@ void descend_and_read_leaf(benchmark::State& run) {
   impl::Key key = run.thread_index() * key_count / run.threads();
   for ([[maybe_unused]] auto iteration : run) {
     key = (key + stride) % key_count;
-    const impl::ScopedPin leaf =
-        impl::pin_block(tree.backend, CachesRoot ? impl::find_leaf(tree, cache, key) : impl::find_leaf(tree, key));
+    const impl::ScopedPin leaf = impl::pin_block(
+        tree.backend, CachesRoot ? impl::find_leaf(tree, cache, key) : impl::find_leaf(tree, key));
     const impl::ScopedContentLock lock(tree.backend, leaf.buffer(), impl::LockMode::shared);
-    expect(leaf.page().entries.at(leaf.page().first_at_least(key)).load().key == key, "the descent misses its key");
+    expect(leaf.page().entries.at(leaf.page().first_at_least(key)).load().key == key,
+           "the descent misses its key");
   }
   run.SetItemsProcessed(run.iterations());
 }

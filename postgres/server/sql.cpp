@@ -11,7 +11,7 @@ CREATE EXTENSION pageinspect;
 CREATE EXTENSION pg_buffercache;
 CREATE EXTENSION pg_visibility;
 CREATE FUNCTION index_pins() RETURNS bigint LANGUAGE sql AS $$
-  SELECT coalesce(sum(pinning_backends), 0) FROM pg_buffercache
+  SELECT coalesce(max(pinning_backends), 0) FROM pg_buffercache
   WHERE relfilenode = pg_relation_filenode('i') AND relforknumber = 0
     AND reldatabase IN (SELECT oid FROM pg_database WHERE datname = current_database()) $$;
 CREATE FUNCTION leaf_entries() RETURNS SETOF text LANGUAGE sql AS $$

@@ -117,6 +117,8 @@ TEST_F(CommandLine, BadUsageNamesTheCause) {
       {"check --shard 3/2", "at most 2, not '3'"},
       {"check --memory-model tso", "the choices are sc, rc11, cxx20"},
       {"list --format junit", "unknown format 'junit'"},
+      {"strees", "did you mean 'stress'"},
+      {"postgres", "code or server"},
       {"replay a.litmus", "replay needs a file and a token"},
       {"replay a.litmus v1.sc.zero", "'zero' is not a step"},
   };
@@ -125,6 +127,28 @@ TEST_F(CommandLine, BadUsageNamesTheCause) {
     EXPECT_THAT(run.err, has(cause));
     EXPECT_EQ(run.out, "");
     EXPECT_EQ(run.status, 2);
+  }
+}
+
+// It was a legal name before the operation existed.
+TEST_F(CommandLine, AFilesOwnFunctionHidesAnOperation) {
+  EXPECT_EQ(check("PG own\n{}\nint checkpoint() { return 7; }\nP0 { int r = checkpoint(); }\nforall (0:r=7)")
+                .at("verdict"),
+            "pass");
+}
+
+TEST_F(CommandLine, NamesWhatAnotherWorldNeeds) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"{}\nP0 { pin_block(0); }", "needs the setting 'world = pool;'"},
+      {"{ world = tree; }\nP0 { pin(0); }", "needs the setting 'world = resident;'"},
+      {"Variant=no-backtracking\n{}\nP0 { }", "needs the setting 'world = tree;'"},
+      {"{ world = pool; rows = {live}; }\nP0 { }", "unknown setting for world 'pool': 'rows'"},
+      {"{ world = pool; cached = 2; }\nP0 { }", "'cached' must be a number from 0 to 1"},
+      {"{ world = pool; }\nP0 { pin_block(2); }", "block 2"},
+      {"{ world = tree; keys = {4, 2}; }\nP0 { }", "ascending order"},
+      {"{ world = tree; fill = 1; keys = {1, 2, 3, 4, 5, 6, 7}; }\nP0 { }", "at most 6 leaves"}};
+  for (const auto& [text, cause] : cases) {
+    EXPECT_THAT(check("PG wrong\n" + text).at("message").get<std::string>(), has(cause));
   }
 }
 
@@ -246,7 +270,8 @@ TEST_F(CommandLine, ListsTheSuiteAndDescribesItself) {
   const std::vector<Json> protocols =
       field_of_each(Json::parse(shell("pinproof list --format json").out).at("scenarios"), "protocol");
   EXPECT_EQ(std::set(protocols.begin(), protocols.end()),
-            (std::set<Json>{"pin", "header-lock", "lsn", "killitems", "vacuum"}));
+            (std::set<Json>{"pin", "header-lock", "lsn", "killitems", "vacuum", "mark-restore", "eviction",
+                            "recent-buffer", "split", "array-keys", "root-cache", "parallel-bitmap"}));
   EXPECT_THAT(shell("pinproof --version").out, testing::MatchesRegex("pinproof [0-9]+\\.[0-9]+\\.[0-9]+\n"));
   EXPECT_THAT(shell("pinproof --help").out, has("pinproof replay FILE TOKEN"));
   EXPECT_THAT(shell("pinproof check --help").out, has("--memory-model"));

@@ -22,7 +22,7 @@ class LiveServer : public test::CommandTest {
 
   void TearDown() override {
     EXPECT_TRUE(std::filesystem::is_empty(temporary_));
-    EXPECT_EQ(run("grep -ls \"directories=.$TMPDIR\" /proc/[0-9]*/cmdline").out, "");
+    EXPECT_EQ(run("grep -ls \"director[i]es=.$TMPDIR\" /proc/[0-9]*/cmdline").out, "");
   }
 
   [[nodiscard]] test::Finished run(const std::string& line) const {
