@@ -73,6 +73,7 @@ Options read_options(const po::variables_map& values) {
   given("effort", [&](const auto& text) { options.solver.effort = cli::positive("effort", text, most); });
   given("max-states",
         [&](const auto& text) { options.tie.most_states = cli::positive("max-states", text, most); });
+  options.tie.leaves_out_larger = !values.contains("max-states");
   options.names = values.contains("argument") ? values["argument"].as<Words>() : Words{};
   options.scenarios = values.contains("tie") ? values["tie"].as<Words>() : Words{};
   options.is_verbose = values.contains("verbose");
@@ -138,7 +139,7 @@ int prove(const Options& options) {
   if (!options.solver.smt2_folder.empty()) {
     std::filesystem::create_directories(options.solver.smt2_folder);
   }
-  document.update(check_obligations(obligations));
+  document.update(check_obligations(obligations, options.names));
   cli::print(options.is_json ? cli::dump(document, 1) + "\n" : results_text(document, options.is_verbose));
   return cli::exit_status(document.at("obligations").get<std::vector<cli::Json>>());
 }

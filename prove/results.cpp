@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <map>
+#include <utility>
 
 #include "cli/text_format.hpp"
 
@@ -51,7 +53,7 @@ std::string obligation_text(const Json& result) {
   const std::string remark = field(result, "expected") == "pass" ? ""
                              : result.at("as_expected")          ? ", as expected"
                                                                  : ", but it should fail";
-  std::string text = fmt::format("{}: {}{}. {}\n", field(result, "name"), field(result, "verdict"), remark,
+  std::string text = fmt::format("{}: {}{}: {}\n", field(result, "name"), field(result, "verdict"), remark,
                                  field(result, "message"));
   if (!result.contains("counterexample")) {
     return text;
@@ -117,7 +119,7 @@ std::string tie_lists(const Json& document) {
 
 }  // namespace
 
-Json check_obligations(const std::vector<Obligation>& obligations) {
+Json check_obligations(const std::vector<Obligation>& obligations, const std::vector<std::string>& asked_for) {
   const bool shows_progress = isatty(STDERR_FILENO) != 0;
   Json results = Json::array();
   Json left_out = Json::array();
@@ -128,7 +130,7 @@ Json check_obligations(const std::vector<Obligation>& obligations) {
     }
     const std::clock_t start = std::clock();
     const Finding finding = finding_of(obligation);
-    if (finding.left_out.empty()) {
+    if (finding.left_out.empty() || std::ranges::count(asked_for, obligation.name) > 0) {
       results.push_back(
           result_of(obligation, finding, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC));
     } else {

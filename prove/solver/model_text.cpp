@@ -1,12 +1,13 @@
 #include "prove/solver/model_text.hpp"
 
-#include <fmt/format.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
 
 namespace pinproof::prove {
 namespace {
 
-// Items between commas, on lines that start with the label or with as many spaces.
-std::string labelled(std::string_view label, const std::vector<std::string>& items) {
+// On lines that start with the label or with as many spaces.
+std::string labelled(std::string_view label, const std::vector<std::string>& items, std::string_view separator = ",") {
   constexpr std::size_t width = 104;
   std::string text;
   std::string line = fmt::format("{:8}", label);
@@ -15,7 +16,7 @@ std::string labelled(std::string_view label, const std::vector<std::string>& ite
       text += line + "\n";
       line.assign(8, ' ');
     }
-    line += " " + items[index] + (index + 1 < items.size() ? "," : "");
+    line += fmt::format(" {}{}", items[index], index + 1 < items.size() ? separator : "");
   }
   return text + line + "\n";
 }
@@ -39,8 +40,10 @@ std::set<VariableId> relevant_variables(const Query& query) {
     }
   }
   for (const Guard& guard : query.step->guards) {
-    if (guard.layer <= query.goal->layer) {
-      add_variables_of(guard.condition, relevant);
+    std::set<VariableId> read;
+    add_variables_of(guard.condition, read);
+    if (guard.layer <= query.top && std::ranges::any_of(read, [&](VariableId id) { return of_goal.contains(id); })) {
+      relevant.merge(read);
     }
   }
   return relevant;
@@ -99,7 +102,7 @@ std::string counterexample_text(Model& model) {
 std::string false_fact_text(const Fact& fact, Instance& instance, const Cells& cells) {
   std::vector<std::string> where{fmt::format("{} ({})", fact.name, fact.place)};
   bind_false_case(fact.formula, instance, cells, where);
-  return labelled("false:", where) + labelled("", {fact.text});
+  return labelled("false:", where) + labelled("", absl::StrSplit(fact.text, ' '), "");
 }
 
 }  // namespace pinproof::prove

@@ -114,8 +114,9 @@ Obligation possible_obligation(const System& system, const Step* step, LayerId l
 Obligation variant_obligation(const System& wrong, const WrongVariant& variant, const Solver& solver) {
   const std::string name = wrong.obligation_name(variant.layer, "wrong/" + variant.name + "/proof");
   const Fact& invariant = *find_named(wrong.facts, variant.fails);
-  const std::vector<Query> queries =
-      induction_queries(name, wrong, std::max(variant.layer, invariant.layer), invariant);
+  // The layer of the claim that it violates keeps the counterexample to states that the code could be in.
+  const LayerId claim_layer = variant.violates.empty() ? 0 : find_named(wrong.facts, variant.violates)->layer;
+  const std::vector<Query> queries = induction_queries(name, wrong, std::max({variant.layer, invariant.layer, claim_layer}), invariant);
   const auto refute = [&solver, queries] {
     Search search = solver.find_model(queries);
     if (search.model) {

@@ -49,6 +49,20 @@ class Z3Session {
   std::unique_ptr<std::remove_pointer_t<Z3_context>, void (*)(Z3_context)> context_{nullptr, Z3_del_context};
 };
 
+std::string no_negatives(const Query& query, const Instance& instance) {
+  std::string assertions;
+  for (VariableId id = 0; id < query.system.variables.size(); ++id) {
+    const Variable& variable = query.system.variables[id];
+    if (variable.sort != int_sort || variable.layer > query.top) {
+      continue;
+    }
+    for (const Indexes& indexes : instance.all_indexes(id)) {
+      assertions += fmt::format("(assert (<= 0 {}))\n", smt_cell(query.system, id, indexes));
+    }
+  }
+  return assertions;
+}
+
 Model read_model(Z3Session& session, const Query& query, const Instance& instance) {
   struct Wanted {
     SortId sort;
@@ -126,15 +140,17 @@ Search Solver::find_model(std::span<const Query> queries) const {
   struct Size {
     std::size_t backends;
     std::size_t others;
+    bool has_negatives = false;  // they make a counterexample harder to read
   };
   Z3Session session(options_.effort);
   bool is_unknown = false;
-  for (const Size size : {Size{2, 1}, Size{2, 2}, Size{3, 2}}) {
+  for (const Size size : {Size{2, 1}, Size{2, 2}, Size{3, 2, true}}) {
     for (const Query& query : queries) {
       const Instance instance(query.system, [&](const Sort& sort) {
         return &sort == &query.system.sorts[backend_sort] ? size.backends : size.others;
       });
-      const SmtText text = smt_text(query, &instance);
+      SmtText text = smt_text(query, &instance);
+      text.state += size.has_negatives ? "" : no_negatives(query, instance);
       const Answer answer = session.check(text);
       if (answer == Answer::sat) {
         Model model = read_model(session, query, instance);

@@ -275,7 +275,7 @@ class TieSearch {
     }
     Cells cells = cells_of(node);
     const Match match = follow(view_.instance, event_of(mover, thread.call, happening), cells, has_ghosts());
-    if (is_tracing_ && (match.step != nullptr || !match.refusal.empty())) {
+    if (is_tracing_ && (!match.refusal.empty() || (match.step != nullptr && is_access(happening.kind)))) {
       answer_.trace += fmt::format("{:<84} {}\n", happening_text(mover, thread.call, happening),
                                    match.step != nullptr ? match.step->name : "<- not a step");
     }
@@ -283,10 +283,8 @@ class TieSearch {
       return stop(Kind::out_of_scope, match.refusal);
     }
     if (!match.refusal.empty()) {
-      const checker::Site site = program_.context(mover, thread.code).site;
-      return stop(Kind::refused, fmt::format("the {} at {}:{} is not a step: {}",
-                                             event_kind_names[static_cast<std::size_t>(happening.kind)],
-                                             site.file, site.line, match.refusal));
+      return stop(Kind::refused, fmt::format("the {} {} is not a step: {}", kind_name(happening),
+                                             place_text(mover, thread, happening), match.refusal));
     }
     if (match.step != nullptr) {
       answer_.steps_taken.insert(match.step->name);
@@ -310,12 +308,24 @@ class TieSearch {
     return true;
   }
 
+  static std::string_view kind_name(const Happening& happening) {
+    return event_kind_names[static_cast<std::size_t>(happening.kind)];
+  }
+
+  std::string place_text(ThreadId mover, const Thread& thread, const Happening& happening) {
+    if (!is_access(happening.kind)) {
+      return "of " + view_.operation_name(program_.call(thread.call).operation);
+    }
+    const checker::Site site = program_.context(mover, thread.code).site;
+    return fmt::format("at {}:{}", site.file, site.line);
+  }
+
   [[nodiscard]] std::string happening_text(ThreadId thread, checker::CallId call_id,
                                            const Happening& happening) const {
     const checker::Call call = program_.call(call_id);
     std::string text = fmt::format("P{} {}({}): {}", thread, view_.operation_name(call.operation),
                                    fmt::join(call.arguments, ", "),
-                                   event_kind_names[static_cast<std::size_t>(happening.kind)]);
+                                   kind_name(happening));
     if (is_access(happening.kind)) {
       const checker::Location& location = program_.locations()[happening.location];
       text += fmt::format(

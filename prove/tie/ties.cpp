@@ -129,8 +129,11 @@ std::vector<Obligation> Ties::built_in() {
     std::string name = std::filesystem::path(input.name).lexically_relative("litmus").replace_extension();
     name.insert(std::min(name.find('/'), name.size()), "/tie");
     all.push_back({name, Verdict::pass, tie_statement(input.name), [this, &input] {
-                     Finding finding = tie_finding(built_in_answer(input));
-                     finding.left_out = finding.verdict == Verdict::incomplete ? input.name : "";
+                     const TieAnswer& answer = built_in_answer(input);
+Finding finding = tie_finding(answer);
+if (answer.kind == TieAnswer::Kind::out_of_scope || (answer.kind == TieAnswer::Kind::too_large && options_.leaves_out_larger)) {
+finding.left_out = input.name;
+}
                      return finding;
                    }});
   }

@@ -10,6 +10,8 @@ namespace pinproof::prove {
 
 struct TieOptions {
   std::size_t most_states = 3'000'000;
+  // Whether a built-in scenario with more is left out. Otherwise it is `incomplete`.
+  bool leaves_out_larger = true;
 };
 
 // The obligations refer to this object and to `systems`.
