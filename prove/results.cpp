@@ -119,7 +119,8 @@ std::string tie_lists(const Json& document) {
 
 }  // namespace
 
-Json check_obligations(const std::vector<Obligation>& obligations, const std::vector<std::string>& asked_for) {
+Json check_obligations(const std::vector<Obligation>& obligations,
+                       const std::vector<std::string>& asked_for) {
   const bool shows_progress = isatty(STDERR_FILENO) != 0;
   Json results = Json::array();
   Json left_out = Json::array();

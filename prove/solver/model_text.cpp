@@ -7,7 +7,8 @@ namespace pinproof::prove {
 namespace {
 
 // On lines that start with the label or with as many spaces.
-std::string labelled(std::string_view label, const std::vector<std::string>& items, std::string_view separator = ",") {
+std::string labelled(std::string_view label, const std::vector<std::string>& items,
+                     std::string_view separator = ",") {
   constexpr std::size_t width = 104;
   std::string text;
   std::string line = fmt::format("{:8}", label);
@@ -42,7 +43,8 @@ std::set<VariableId> relevant_variables(const Query& query) {
   for (const Guard& guard : query.step->guards) {
     std::set<VariableId> read;
     add_variables_of(guard.condition, read);
-    if (guard.layer <= query.top && std::ranges::any_of(read, [&](VariableId id) { return of_goal.contains(id); })) {
+    if (guard.layer <= query.top &&
+        std::ranges::any_of(read, [&](VariableId id) { return of_goal.contains(id); })) {
       relevant.merge(read);
     }
   }

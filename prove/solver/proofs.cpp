@@ -116,7 +116,8 @@ Obligation variant_obligation(const System& wrong, const WrongVariant& variant, 
   const Fact& invariant = *find_named(wrong.facts, variant.fails);
   // The layer of the claim that it violates keeps the counterexample to states that the code could be in.
   const LayerId claim_layer = variant.violates.empty() ? 0 : find_named(wrong.facts, variant.violates)->layer;
-  const std::vector<Query> queries = induction_queries(name, wrong, std::max({variant.layer, invariant.layer, claim_layer}), invariant);
+  const std::vector<Query> queries =
+      induction_queries(name, wrong, std::max({variant.layer, invariant.layer, claim_layer}), invariant);
   const auto refute = [&solver, queries] {
     Search search = solver.find_model(queries);
     if (search.model) {

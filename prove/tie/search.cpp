@@ -324,8 +324,7 @@ class TieSearch {
                                            const Happening& happening) const {
     const checker::Call call = program_.call(call_id);
     std::string text = fmt::format("P{} {}({}): {}", thread, view_.operation_name(call.operation),
-                                   fmt::join(call.arguments, ", "),
-                                   kind_name(happening));
+                                   fmt::join(call.arguments, ", "), kind_name(happening));
     if (is_access(happening.kind)) {
       const checker::Location& location = program_.locations()[happening.location];
       text += fmt::format(

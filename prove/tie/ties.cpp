@@ -130,10 +130,11 @@ std::vector<Obligation> Ties::built_in() {
     name.insert(std::min(name.find('/'), name.size()), "/tie");
     all.push_back({name, Verdict::pass, tie_statement(input.name), [this, &input] {
                      const TieAnswer& answer = built_in_answer(input);
-Finding finding = tie_finding(answer);
-if (answer.kind == TieAnswer::Kind::out_of_scope || (answer.kind == TieAnswer::Kind::too_large && options_.leaves_out_larger)) {
-finding.left_out = input.name;
-}
+                     Finding finding = tie_finding(answer);
+                     if (answer.kind == TieAnswer::Kind::out_of_scope ||
+                         (answer.kind == TieAnswer::Kind::too_large && options_.leaves_out_larger)) {
+                       finding.left_out = input.name;
+                     }
                      return finding;
                    }});
   }

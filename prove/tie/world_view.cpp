@@ -159,6 +159,9 @@ std::string why_out_of_scope(const System& system, const scenario::Scenario& sce
   if (!scenario.calls_operations()) {
     return "it is a C file, which does not run impl/";
   }
+  if (scenario.settings.world != scenario::WorldKind::resident) {
+    return fmt::format("the system does not describe the `{}` world", to_string(scenario.settings.world));
+  }
   for (const std::uint32_t operation : scenario.test.script->operations_used()) {
     const std::string& name = scenario.vocabulary.operations[operation].name;
     if (!system.operations.contains(name)) {

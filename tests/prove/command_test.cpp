@@ -12,17 +12,19 @@ using testing::HasSubstr;
 TEST_F(Prove, TextShowsCounterexamplesScenariosAndAssumptions) {
   const Finished run = shell("pinproof prove header-lock/wrong header-lock/tie/two-lockers-exclude");
   EXPECT_EQ(run.status, 0);
-  EXPECT_THAT(run.out, AllOf(HasSubstr("subtracting-unpin/proof: assertion, as expected"),
-                             HasSubstr("step:    drop-reference, me = P"), HasSubstr("false:   copy-is-current"),
-                             HasSubstr("Tied to the code on:\n  two-lockers-exclude"),
-                             HasSubstr("One VACUUM runs on a table at a time."),
-                             HasSubstr("Only those were checked")));
+  EXPECT_THAT(
+      run.out,
+      AllOf(HasSubstr("subtracting-unpin/proof: assertion, as expected"),
+            HasSubstr("step:    drop-reference, me = P"), HasSubstr("false:   copy-is-current"),
+            HasSubstr("Tied to the code on:\n  two-lockers-exclude"),
+            HasSubstr("One VACUUM runs on a table at a time."), HasSubstr("Only those were checked")));
   EXPECT_EQ(run.err, "");
 }
 
 TEST_F(Prove, Smt2FilesStandAloneAndGiveTheirStatus) {
   const Finished run = shell(
-      "pinproof prove --smt2 out pin/inductive/ranks-differ pin/safe/holder-is-counted pin/wrong/retag-ignores-pins "
+      "pinproof prove --smt2 out pin/inductive/ranks-differ pin/safe/holder-is-counted "
+      "pin/wrong/retag-ignores-pins "
       ">/dev/null && find out -name '*.smt2' | sort");
   const std::vector<std::pair<std::string, std::string>> files{
       {"out/pin/inductive/ranks-differ/add-reference.smt2", "unsat"},
@@ -57,7 +59,8 @@ TEST_F(Prove, AUsersScenarioIsTiedOrSaysWhyNot) {
               HasSubstr("One VACUUM runs on a table at a time."));
   EXPECT_THAT(tie("PG mine\n{ rows = {dead}; }\nP0 { prune_heap(); reap_heap(); }", 3),
               HasSubstr("VACUUM visits every leaf"));
-  EXPECT_THAT(tie("PG mine\n{}\nP0 { lock_header(0); while (1) refcount(0); }", 0), HasSubstr("follows the code"));
+  EXPECT_THAT(tie("PG mine\n{}\nP0 { lock_header(0); while (1) refcount(0); }", 0),
+              HasSubstr("follows the code"));
 }
 
 TEST_F(Prove, NewScenariosThatTheSystemDoesNotDescribeAreLeftOutWithTheReason) {
@@ -70,13 +73,15 @@ TEST_F(Prove, NewScenariosThatTheSystemDoesNotDescribeAreLeftOutWithTheReason) {
   write("share/pinproof/litmus/pin/misuse.litmus", "PG misuse\nExpect=assertion\n{}\nP0 { unpin(0); }");
   write("share/pinproof/litmus/pin/operation.litmus", "PG operation\n{}\nP0 { pin(0); read(0); unpin(0); }");
   write("share/pinproof/litmus/pin/raw.litmus", "C raw\n{}\nP0 (atomic_int* x) { atomic_store(x, 1); }");
-  write("share/pinproof/litmus/pin/variant.litmus", "PG v\nVariant=pin-forgets-usage\n{}\nP0 { pin(0); unpin(0); }");
+  write("share/pinproof/litmus/pin/variant.litmus",
+        "PG v\nVariant=pin-forgets-usage\n{}\nP0 { pin(0); unpin(0); }");
   const Finished run = shell("cp \"$(command -v pinproof-prove)\" . && ./pinproof-prove pin/tie");
   EXPECT_EQ(run.status, 0) << run.out << run.err;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("Tied to the code on:\n  known\n"), HasSubstr("misuse.litmus: it misuses"),
-                             HasSubstr("operation.litmus: the system does not describe the operation `read`"),
-                             HasSubstr("raw.litmus: it is a C file"),
-                             HasSubstr("variant.litmus: it runs the variant `pin-forgets-usage`")));
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("Tied to the code on:\n  known\n"), HasSubstr("misuse.litmus: it misuses"),
+                    HasSubstr("operation.litmus: the system does not describe the operation `read`"),
+                    HasSubstr("raw.litmus: it is a C file"),
+                    HasSubstr("variant.litmus: it runs the variant `pin-forgets-usage`")));
   EXPECT_EQ(shell("./pinproof-prove pin/tie/operation").status, 3);
   EXPECT_EQ(shell("./pinproof-prove pin/tie --max-states 1").status, 3);
 }

@@ -40,19 +40,20 @@ TEST(SystemLanguage, AStepCannotKnowOrChangeMoreThanABackendCould) {
   EXPECT_EQ(fault_of("extend take when mine[me] and takers[b] < limit + now owner := b"), "");
   EXPECT_EQ(fault_of("extend take when not mine[b]"),
             "1-a.system:15: the step 'take' cannot know this value of 'mine'");
-  expect_faults({{"extend take when owner == me", "cannot know this value of 'owner'"},
-                 {"extend take when held[me]", "cannot know this value of 'held'"},
-                 {"extend take when forall b: not held[b]", "cannot know this value of 'held'"},
-                 {"let other(c) = mine[c] extend take when other(b)", "cannot know this value of 'mine'"},
-                 {"extend take assume \"It is so.\" not mine[b]", "cannot know this value of 'mine'"},
-                 {"step s on load word[b] mine[me] := mine[b]", "cannot know this value of 'mine'"},
-                 {"step s on store word[b] held[b] := held[b] takers[b] := 0", "cannot know this value of 'held'"},
-                 {"step s on store word[b] held[b] := true", "is a store, so it must assign 'takers'"},
-                 {"step s on load word[b] held[b] := true", "cannot change this value of 'held'"},
-                 {"step s on update word[b] held[c] := true", "cannot change this value of 'held'"},
-                 {"step s on finish mine[b] := true", "cannot change this value of 'mine'"},
-                 {"step s on finish now := 1", "cannot change this value of 'now'"},
-                 {"step s limit := 1", "cannot change this value of 'limit'"}});
+  expect_faults(
+      {{"extend take when owner == me", "cannot know this value of 'owner'"},
+       {"extend take when held[me]", "cannot know this value of 'held'"},
+       {"extend take when forall b: not held[b]", "cannot know this value of 'held'"},
+       {"let other(c) = mine[c] extend take when other(b)", "cannot know this value of 'mine'"},
+       {"extend take assume \"It is so.\" not mine[b]", "cannot know this value of 'mine'"},
+       {"step s on load word[b] mine[me] := mine[b]", "cannot know this value of 'mine'"},
+       {"step s on store word[b] held[b] := held[b] takers[b] := 0", "cannot know this value of 'held'"},
+       {"step s on store word[b] held[b] := true", "is a store, so it must assign 'takers'"},
+       {"step s on load word[b] held[b] := true", "cannot change this value of 'held'"},
+       {"step s on update word[b] held[c] := true", "cannot change this value of 'held'"},
+       {"step s on finish mine[b] := true", "cannot change this value of 'mine'"},
+       {"step s on finish now := 1", "cannot change this value of 'now'"},
+       {"step s limit := 1", "cannot change this value of 'limit'"}});
   EXPECT_THAT(fault_of("", "protocol toy step s on finish mine[me] := false"),
               testing::HasSubstr("2-b.system:1: 'mine' belongs to an earlier file"));
 }
@@ -97,14 +98,16 @@ TEST(SystemLanguage, TheSolverAndTheEvaluatorReadFormulasAlike) {
       {"exists c: has_other(c)", true}};
   const prove::Solver solver({});
   for (const auto& [formula, is_true] : formulas) {
-    const prove::System system = prove::parse_system(
-        {{"1-a.system",
-          "protocol toy names Backend: b, c let has_other(b) = exists c: b != c "
-          "invariant two: exists b, c: b != c claim it: " + formula}});
+    const prove::System system =
+        prove::parse_system({{"1-a.system",
+                              "protocol toy names Backend: b, c let has_other(b) = exists c: b != c "
+                              "invariant two: exists b, c: b != c claim it: " +
+                                  formula}});
     prove::Instance instance(system, [](const prove::Sort&) { return 2; });
     EXPECT_EQ(instance.holds(system.facts.back().formula, {}), is_true) << formula;
     const prove::Query query{"it", system, 0, false, nullptr, &system.facts.back()};
-    EXPECT_EQ(solver.decide({&query, 1}).at(0), is_true ? prove::Answer::unsat : prove::Answer::sat) << formula;
+    EXPECT_EQ(solver.decide({&query, 1}).at(0), is_true ? prove::Answer::unsat : prove::Answer::sat)
+        << formula;
   }
 }
 

@@ -29,7 +29,8 @@ std::vector<std::string> page_faults(const Json& obligations) {
 TEST_F(Prove, EveryClaimOfEveryPageHasEvidenceThatExists) {
   const Json listed = Json::parse(shell("pinproof prove --list --format json").out).at("listed");
   EXPECT_THAT(page_faults(listed), testing::IsEmpty());
-  EXPECT_THAT(page_faults(Json::array()), testing::Contains(testing::HasSubstr("which is not an obligation")));
+  EXPECT_THAT(page_faults(Json::array()),
+              testing::Contains(testing::HasSubstr("which is not an obligation")));
   EXPECT_EQ(is_meant_to_be_wrong("litmus/pin/two-pinners.litmus"), false);
   EXPECT_EQ(is_meant_to_be_wrong("litmus/pin/wrong-load-then-store-pin.litmus"), true);
   EXPECT_EQ(is_meant_to_be_wrong("litmus/pin/absent.litmus"), std::nullopt);
@@ -89,8 +90,8 @@ TEST_F(Prove, TheWholeProofHoldsAndAccountsForEveryScenario) {
     untied.insert(variant.scenario);
   }
   for (const std::string protocol : {"pin", "header-lock", "lsn", "killitems", "vacuum"}) {
-    EXPECT_THAT(kinds[protocol],
-                testing::UnorderedElementsAre("initial", "inductive", "safe", "possible", "reached", "wrong", "tie"));
+    EXPECT_THAT(kinds[protocol], testing::UnorderedElementsAre("initial", "inductive", "safe", "possible",
+                                                               "reached", "wrong", "tie"));
     for (const auto& entry : std::filesystem::directory_iterator(source_root / "litmus" / protocol)) {
       const std::filesystem::path file = entry.path().lexically_relative(source_root);
       EXPECT_TRUE(file.extension() != ".litmus" || untied.contains(file) ||

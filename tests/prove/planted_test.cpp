@@ -27,8 +27,8 @@ TEST_F(Prove, AFaultInTheSystemFailsItsProof) {
        "the invariants do not imply"},
       {"when owes_look[me, u] -> not (copy_has_waiter[me, u] and copy_refcount[me, u] == 1)", "",
        "vacuum/inductive/lone-waiter-is-looked-for", "the step unlock-header breaks"},
-      {"when new.log > log[p]", "when new.log >= log[p]", "killitems/inductive/later-record-is-above-saved-lsn",
-       "the step append-record breaks"}};
+      {"when new.log > log[p]", "when new.log >= log[p]",
+       "killitems/inductive/later-record-is-above-saved-lsn", "the step append-record breaks"}};
   for (const auto& [before, after, obligation, message] : edits) {
     edit_system(before, after);
     const Json result = only_result("--systems edited " + obligation, 1);
@@ -80,10 +80,12 @@ TEST_F(Prove, ChangingTheSystemBreaksTheTie) {
   const std::vector<SystemEdit> edits{
       {"refcount[u] := refcount[u] - 1", "refcount[u] := refcount[u] - 2", "pin/tie/two-pinners",
        "no step leaves this value"},
-      {"step find-header-locked\n  on update state[u]\n  when locked[u]", "", "header-lock/tie/two-lockers-exclude",
-       "is not a step"},
-      {"result == copy_refcount[me, u]", "result == 0", "pin/tie/pin-waits-out-lock-bit", "return-refcount needs"},
-      {"initially refcount[u] == 0", "initially refcount[u] == 1", "pin/tie/two-pinners", "does not start with"},
+      {"step find-header-locked\n  on update state[u]\n  when locked[u]", "",
+       "header-lock/tie/two-lockers-exclude", "is not a step"},
+      {"result == copy_refcount[me, u]", "result == 0", "pin/tie/pin-waits-out-lock-bit",
+       "return-refcount needs"},
+      {"initially refcount[u] == 0", "initially refcount[u] == 1", "pin/tie/two-pinners",
+       "does not start with"},
       {"keeps_writers_out(b, u) = owns[b, u] or in_header[b, u]", "keeps_writers_out(b, u) = owns[b, u]",
        "lsn/tie/header-lock-hides-halves", "read-high needs"},
       {"owns[me, u] and refcount[u] == 1", "owns[me, u] and refcount[u] == 0",
@@ -104,8 +106,8 @@ class ChangedCode : public checker::LibraryProgram {
  public:
   using Change = void (*)(Action&);
 
-  ChangedCode(const scenario::Scenario& scenario, checker::Library& world, std::string variable, ActionKind kind,
-              Change change)
+  ChangedCode(const scenario::Scenario& scenario, checker::Library& world, std::string variable,
+              ActionKind kind, Change change)
       : LibraryProgram(*scenario.test.script, world, {.is_idle = [](LocalState) { return true; }}),
         variable_(std::move(variable)),
         kind_(kind),
@@ -128,7 +130,8 @@ class ChangedCode : public checker::LibraryProgram {
 prove::TieAnswer tie_changed_code(const std::string& name, const std::string& variable, ActionKind kind,
                                   ChangedCode::Change change) {
   static const prove::System system = prove::parse_system(built_in_layers());
-  const scenario::Scenario scenario = scenario::load(read_file(source_root / "litmus" / (name + ".litmus")), name);
+  const scenario::Scenario scenario =
+      scenario::load(read_file(source_root / "litmus" / (name + ".litmus")), name);
   const std::unique_ptr<checker::Library> world = binding::make_checked_world(scenario);
   ChangedCode code(scenario, *world, variable, kind, change);
   prove::WorldView view(system, scenario, world->memory);
@@ -153,12 +156,14 @@ TEST_F(Prove, ChangingTheCodeBreaksTheTie) {
       {"lsn/descriptor-copy-follows-the-page", "lsn_copy[0]", ActionKind::store, omit, "is_between_halves"},
       {"vacuum/cleanup-waits-for-reader", "waiter[0]", ActionKind::store, omit, "unlock-raising-flag needs"},
       {"vacuum/cleanup-waits-for-reader", "latch[1]", ActionKind::wake, omit, "owes_nothing"},
-      {"vacuum/index-only-scan-against-insert", "all_visible", ActionKind::store, omit, "release-exclusive needs"},
+      {"vacuum/index-only-scan-against-insert", "all_visible", ActionKind::store, omit,
+       "release-exclusive needs"},
       {"killitems/insert-moves-a-killed-entry", "leaf[0].lp_dead[1]", ActionKind::store, omit, "owes_bit"},
       {"killitems/insert-moves-a-killed-entry", "leaf[0].lp_dead[0]", ActionKind::store,
        [](Action& action) { action.operand = 1; }, "write-bit needs"}};
   for (const auto& [scenario, variable, kind, change, message] : edits) {
-    EXPECT_EQ(tie_changed_code(scenario, variable, kind, [](Action&) {}).kind, prove::TieAnswer::Kind::followed);
+    EXPECT_EQ(tie_changed_code(scenario, variable, kind, [](Action&) {}).kind,
+              prove::TieAnswer::Kind::followed);
     const prove::TieAnswer answer = tie_changed_code(scenario, variable, kind, change);
     EXPECT_EQ(answer.kind, prove::TieAnswer::Kind::refused) << scenario << " " << variable;
     EXPECT_THAT(answer.message, HasSubstr(message));
