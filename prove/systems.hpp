@@ -5,16 +5,19 @@
 
 namespace pinproof::prove {
 
-struct Systems {
-  // Throws std::runtime_error.
-  explicit Systems(const std::vector<SystemText>& layers) : right(parse_system(layers)) {
-    for (const WrongVariant& variant : right.variants) {
-      wrong.emplace(variant.name, parse_system(layers, variant.name));
-    }
+// Its functions throw std::runtime_error.
+class Systems {
+  std::vector<SystemText> layers_;
+
+ public:
+  explicit Systems(std::vector<SystemText> layers)
+      : layers_(std::move(layers)), right(parse_system(layers_)) {}
+
+  [[nodiscard]] System wrong(const WrongVariant& variant) const {
+    return parse_system(layers_, variant.name);
   }
 
-  System right;
-  std::map<std::string, System> wrong;
+  const System right;
 };
 
 }  // namespace pinproof::prove

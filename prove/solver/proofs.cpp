@@ -111,23 +111,19 @@ Obligation possible_obligation(const System& system, const Step* step, LayerId l
           [&solver, query] { return show_possible(solver, query); }};
 }
 
-Obligation variant_obligation(const System& wrong, const WrongVariant& variant, const Solver& solver) {
-  const std::string name = wrong.obligation_name(variant.layer, "wrong/" + variant.name + "/proof");
+Finding refute_variant(const Solver& solver, const System& wrong, const WrongVariant& variant,
+                       const std::string& name) {
   const Fact& invariant = *find_named(wrong.facts, variant.fails);
-  // The layer of the claim that it violates keeps the counterexample to states that the code could be in.
+  // The layer of the claim that it violates keeps the counterexample closer to what the code could do.
   const LayerId claim_layer = variant.violates.empty() ? 0 : find_named(wrong.facts, variant.violates)->layer;
-  const std::vector<Query> queries =
-      induction_queries(name, wrong, std::max({variant.layer, invariant.layer, claim_layer}), invariant);
-  const auto refute = [&solver, queries] {
-    Search search = solver.find_model(queries);
-    if (search.model) {
-      return refutation(*search.model);
-    }
-    return search.answer == Answer::unknown
-               ? Finding{Verdict::incomplete, unknown_answer}
-               : Finding{Verdict::pass, "no step breaks the invariant in a small state"};
-  };
-  return {name, Verdict::assertion, fmt::format("In the variant, {} is inductive.", variant.fails), refute};
+  const LayerId top = std::max({variant.layer, invariant.layer, claim_layer});
+  Search search = solver.find_model(induction_queries(name, wrong, top, invariant));
+  if (search.model) {
+    return refutation(*search.model);
+  }
+  return search.answer == Answer::unknown
+             ? Finding{Verdict::incomplete, unknown_answer}
+             : Finding{Verdict::pass, "no step breaks the invariant in a small state"};
 }
 
 }  // namespace
@@ -148,7 +144,9 @@ std::vector<Obligation> proof_obligations(const Systems& systems, const Solver& 
     all.push_back(possible_obligation(system, &step, step.layer, solver));
   }
   for (const WrongVariant& variant : system.variants) {
-    all.push_back(variant_obligation(systems.wrong.at(variant.name), variant, solver));
+    const std::string name = system.obligation_name(variant.layer, "wrong/" + variant.name + "/proof");
+    all.push_back({name, Verdict::assertion, fmt::format("In the variant, {} is inductive.", variant.fails),
+                   [&, name] { return refute_variant(solver, systems.wrong(variant), variant, name); }});
   }
   return all;
 }

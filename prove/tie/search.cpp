@@ -39,9 +39,9 @@ struct Node {
   bool operator==(const Node&) const = default;
   template <class Hash>
   friend Hash AbslHashValue(Hash hash, const Node& node) {
-    const std::span<const std::byte> threads = std::as_bytes(std::span(node.threads));
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(node.threads));
     return Hash::combine_contiguous(Hash::combine(std::move(hash), node.memory, node.ghosts),
-                                    reinterpret_cast<const char*>(threads.data()), threads.size());
+                                    reinterpret_cast<const char*>(bytes.data()), bytes.size());
   }
 };
 

@@ -106,8 +106,8 @@ void Ties::add_variant(std::vector<Obligation>& obligations, const WrongVariant&
       {name + "/tie", Verdict::assertion, tie_statement(input.name),
        [this, input, question] { return tie_finding(tie_scenario(systems_.right, input, question)); }});
 
-  const System& wrong = systems_.wrong.at(variant.name);
-  const auto run = [&wrong, &variant, input, question] {
+  const auto run = [this, &variant, input, question] {
+    const System wrong = systems_.wrong(variant);
     TieQuestion with_claim = question;
     with_claim.facts = {find_named(wrong.facts, variant.violates)};
     const TieAnswer answer = tie_scenario(wrong, input, with_claim);

@@ -52,8 +52,8 @@ TEST_F(Prove, AVacuousProofFails) {
       {"when holds[me, u] or in_header[me, u]", "when pins[me, u] > 0 and not holds[me, u]",
        "pin/possible/read-tag", "vacuous"},
       {"  omit is-unpinned from write-tag\n", "", "pin/wrong/retag-ignores-pins/proof", "no step breaks"},
-      {"    lsn[u] := new.lsn\n", "    lsn[u] := record[me]\n", "lsn/wrong/word-load-of-halves/proof",
-       "no step breaks"}};
+      {"    lsn[u] := new.lsn\n", "lsn[u] := record[me] page_lsn[u] := record[me]\n",
+       "lsn/wrong/word-load-of-halves/proof", "no step breaks"}};
   for (const auto& [before, after, obligation, message] : edits) {
     edit_system(before, after);
     EXPECT_THAT(text_of(only_result("--systems edited " + obligation, 1), "message"), HasSubstr(message));
@@ -61,15 +61,17 @@ TEST_F(Prove, AVacuousProofFails) {
 }
 
 TEST_F(Prove, AStepThatTheCodeNeverTakesFails) {
-  write("own/1-header-lock.system", built_in_layers().at(0).text + "claim refcount-equals-holders: true\n");
-  EXPECT_EQ(only_result("--systems own header-lock/reached/lock-header", 0).at("verdict"), "pass");
-  // No scenario that uses only this layer's operations marks a buffer dirty.
-  EXPECT_EQ(only_result("--systems own header-lock/reached/change-flags", 1).at("verdict"), "assertion");
+  const std::vector<prove::SystemText> layers = built_in_layers();
+  write("own/" + layers.at(0).file, layers[0].text);
+  write("own/" + layers.at(1).file, layers[1].text + "step odd-read on load tag[u] when tag[u] == 99");
+  EXPECT_EQ(only_result("--systems own pin/reached/read-tag", 0).at("verdict"), "pass");
+  EXPECT_EQ(only_result("--systems own pin/possible/odd-read", 0).at("verdict"), "pass");
+  EXPECT_EQ(only_result("--systems own pin/reached/odd-read", 1).at("verdict"), "assertion");
 }
 
 TEST_F(Prove, UnknownIsNeverAPassNorAnExpectedFailure) {
   for (const std::string obligation : {"pin/inductive/ranks-have-no-gap", "pin/safe/refcount-equals-holders",
-                                       "pin/possible/add-reference", "pin/wrong/retag-ignores-pins"}) {
+                                       "pin/possible/read-tag", "pin/wrong/retag-ignores-pins"}) {
     const Json result = only_result("--effort 1 " + obligation, 3);
     EXPECT_EQ(result.at("verdict"), "incomplete");
     EXPECT_THAT(text_of(result, "message"), HasSubstr("unknown"));
