@@ -63,7 +63,11 @@ int check(const Options& options) {
   progress.clear();
   const std::string graph = results.empty() ? "" : take_graph(results.front());
   if (options.format == Format::json) {
-    print(dump({{"version", json_version}, {"results", results}}, 1) + "\n");
+    Json document = {{"version", json_version}, {"results", results}};
+    if (options.shards > 1) {
+      document["shard"] = {{"index", options.shard}, {"count", options.shards}, {"scenarios", inputs.size()}};
+    }
+    print(dump(document, 1) + "\n");
   } else if (options.format == Format::junit) {
     print(junit_text(results));
   } else if (options.command == Command::check) {
