@@ -5,7 +5,7 @@
 // were, and the caller falls back on read_buffer(): the block may well be in the pool, even in that buffer.
 // A wrong guess may pin another block for a moment, but never a victim that has lost its page.
 //
-// Follows ReadRecentBuffer, and PinBuffer with skip_if_not_valid, in PostgreSQL 19.
+// Follows ReadRecentBuffer, and PinBuffer with skip_if_not_valid, in PostgreSQL master of April 2026.
 #pragma once
 
 #include <atomic>
