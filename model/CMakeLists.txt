@@ -7,6 +7,8 @@ add_executable(
   pool/buffer_io.cpp
   pool/eviction.cpp
   pool/pool.cpp
+  pool/recent_buffer.cpp
+  pool/root_cache.cpp
   pool/victim.cpp
   tree/array_keys.cpp
   tree/checks.cpp
@@ -15,17 +17,22 @@ add_executable(
   tree/search.cpp
   tree/tree.cpp
   tree/vacuum.cpp
+  bitmap_scan.cpp
   buffer.cpp
   check.cpp
   cleanup_lock.cpp
+  condition_variable.cpp
   header_lock.cpp
   killitems.cpp
   lsn.cpp
   lw_lock.cpp
   main.cpp
+  mark_restore.cpp
   page_lsn.cpp
+  parallel_bitmap.cpp
   pin.cpp
   scan.cpp
+  scan_variants.cpp
   script_runner.cpp
   table.cpp
   vacuum.cpp

@@ -5,14 +5,20 @@
 
 #include <fmt/core.h>
 
+#include "model/bitmap_scan.hpp"
 #include "model/cleanup_lock.hpp"
 #include "model/engine/pruned_search.hpp"
 #include "model/header_lock.hpp"
 #include "model/killitems.hpp"
 #include "model/lsn.hpp"
+#include "model/mark_restore.hpp"
+#include "model/parallel_bitmap.hpp"
 #include "model/pin.hpp"
 #include "model/pool/eviction.hpp"
+#include "model/pool/recent_buffer.hpp"
+#include "model/pool/root_cache.hpp"
 #include "model/scan.hpp"
+#include "model/scan_variants.hpp"
 #include "model/script_runner.hpp"
 #include "model/table.hpp"
 #include "model/tree/array_keys.hpp"
@@ -40,13 +46,16 @@ void define_resident_protocols(World& world) {
   define_header_lock_operations(world);
   define_lsn_operations(world);
   define_cleanup_lock_operations(world);
+  define_buffer_variants(world);
   if (!world.settings().rows.empty()) {
     define_table_operations(world);
     define_scan_operations(world);
     define_vacuum_operations(world);
     define_killitems_operations(world);
+    define_mark_restore_operations(world);
+    define_bitmap_scan_operations(world);
+    define_scan_variants(world);
   }
-  define_core_variants(world);
 }
 
 void define_protocols(World& world) {
@@ -57,6 +66,8 @@ void define_protocols(World& world) {
       break;
     case scenario::WorldKind::pool:
       define_eviction_operations(world);
+      define_recent_buffer_operations(world);
+      define_root_cache_operations(world);
       break;
     case scenario::WorldKind::tree:
       define_tree_checks(world);

@@ -6,7 +6,23 @@
 namespace pinproof::model {
 namespace {
 
-enum class Attempt : std::uint8_t { must_wait, locked, other_waiter };
+enum class Attempt : std::uint8_t { must_wait, locked, other_waiter, cancelled };
+
+// InterruptPending, for every backend.
+struct Interrupts {
+  explicit Interrupts(World& world) : machine(world.machine()) {
+    for (int backend = 0; backend < machine.thread_count(); ++backend) {
+      pending.emplace_back(machine, 0);
+    }
+  }
+
+  bool is_pending_here() { return pending[machine.current_thread()].read() != 0; }
+
+  Machine& machine;
+  std::deque<Atomic> pending;
+  bool clears_waiter_flag = true;
+  bool sets_latch_last = true;
+};
 
 Attempt lock_or_register_as_waiter(Buffer& buffer) {
   lock_buffer(buffer, LockMode::exclusive);
@@ -33,14 +49,17 @@ void stop_being_waiter(Buffer& buffer) {
   unlock_buf_hdr(buffer, state);
 }
 
-}  // namespace
-
-bool lock_buffer_for_cleanup(Buffer& buffer) {
+// Without `interrupts` it cannot be cancelled.
+Attempt wait_for_cleanup_lock(Buffer& buffer, Interrupts* interrupts) {
   Machine& machine = buffer.machine;
   require_lockable(buffer);
   machine.require(buffer.private_refcount.get() == 1, "pin-count-fits",
                   "a cleanup lock needs exactly one pin");
-  const Attempt last = machine.repeat(Attempt::must_wait, [&](Attempt& attempt) {
+  return machine.repeat(Attempt::must_wait, [&](Attempt& attempt) {
+    if (interrupts != nullptr && interrupts->is_pending_here()) {
+      attempt = Attempt::cancelled;
+      return true;
+    }
     attempt = machine.summarize([&] { return lock_or_register_as_waiter(buffer); });
     if (attempt != Attempt::locked) {
       unlock_buffer(buffer);
@@ -49,10 +68,45 @@ bool lock_buffer_for_cleanup(Buffer& buffer) {
       return true;
     }
     proc_wait_for_signal(machine, buffer.backends);
+    if (interrupts != nullptr && !interrupts->clears_waiter_flag && interrupts->is_pending_here()) {
+      attempt = Attempt::cancelled;
+      return true;
+    }
     stop_being_waiter(buffer);
     return false;
   });
-  return last == Attempt::locked;
+}
+
+// StatementCancelHandler.
+void cancel_wait(Interrupts& interrupts, Backends& backends, int backend) {
+  if (interrupts.sets_latch_last) {
+    interrupts.pending[backend].write(1);
+    proc_send_signal(backends, backend);
+  } else {
+    proc_send_signal(backends, backend);
+    interrupts.pending[backend].write(1);
+  }
+}
+
+void define_cancel_operations(World& world) {
+  Interrupts& interrupts = world.part<Interrupts>();
+  define_buffer_operation(world, "wait_for_cleanup", [&interrupts](Buffer& buffer) {
+    const Attempt last = wait_for_cleanup_lock(buffer, &interrupts);
+    return last == Attempt::cancelled ? -1 : static_cast<int>(last == Attempt::locked);
+  });
+  world.define_call("cancel_wait", [&interrupts, &backends = world.part<Backends>()](int backend) {
+    if (backend < interrupts.machine.thread_count()) {
+      cancel_wait(interrupts, backends, backend);
+    }
+  });
+  world.define_variant_without("cancel-leaves-waiter-flag", interrupts.clears_waiter_flag);
+  world.define_variant_without("cancel-sets-latch-first", interrupts.sets_latch_last);
+}
+
+}  // namespace
+
+bool lock_buffer_for_cleanup(Buffer& buffer) {
+  return wait_for_cleanup_lock(buffer, nullptr) == Attempt::locked;
 }
 
 bool conditional_lock_buffer_for_cleanup(Buffer& buffer) {
@@ -92,6 +146,7 @@ void define_cleanup_lock_operations(World& world) {
       proc_send_signal(backends, static_cast<int>(arguments[0]));
     }
   });
+  define_cancel_operations(world);
 }
 
 }  // namespace pinproof::model

@@ -4,14 +4,10 @@
 
 #include "model/lsn.hpp"
 #include "model/pin.hpp"
-#include "model/waiting.hpp"
+#include "model/scan.hpp"
 
 namespace pinproof::model {
 namespace {
-
-bool lsn_is_unchanged(Buffer& leaf, Lsn saved) {
-  return buffer_get_lsn_atomic(leaf) == saved;
-}
 
 // Inserts move an entry only rightwards. Returns page.count if the TID is not there.
 int find_tid(const LeafPage& page, const ScanItem& item) {
@@ -66,40 +62,48 @@ void check_killed_entries(const Table& table) {
                       "an LP_DEAD entry points to a row that is not dead");
 }
 
-}  // namespace
-
-int bt_killitems(Scans& scans, Recheck is_unchanged) {
+// Returns how many of the remembered entries it found.
+int bt_killitems(Scans& scans) {
+  using Keeps = ScanRules::KillKeepsPin;
+  const ScanRules& rules = scans.rules;
+  Machine& machine = scans.table.machine;
   const bool drop_pin = scans.require_begun().drop_pin;
   const ScanPosition position = scans.position.get();
   if (std::ranges::none_of(position.items, [](const ScanItem& item) { return item.is_killed != 0; })) {
     return 0;
   }
-  ScanPosition forgotten = position;
-  for (ScanItem& item : forgotten.items) {
-    item.is_killed = 0;
-  }
-  scans.position.set(forgotten);
+  machine.require(!(rules.kill_asserts_no_pin && drop_pin && position.has_pin), "dropped-pin-stays-dropped",
+                  "a scan that drops its pins has one");
 
   Leaf& leaf = scans.table.leaves[position.leaf];
-  if (drop_pin) {
+  const bool pins_again = rules.kill_goes_by_drop_pin ? drop_pin : !position.has_pin;
+  if (pins_again) {
     pin_buffer(leaf.buffer);
   }
   lock_buffer(leaf.buffer, LockMode::share);
-  const int found = scans.table.machine.summarize([&] {
-    return drop_pin && !is_unchanged(leaf.buffer, position.lsn) ? 0 : mark_items_dead(leaf, position);
+  const bool is_unchanged = machine.summarize([&] {
+    return !pins_again || !rules.kill_rechecks_lsn || buffer_get_lsn_atomic(leaf.buffer) == position.lsn;
   });
+  const int found = is_unchanged ? machine.summarize([&] { return mark_items_dead(leaf, position); }) : 0;
   unlock_buffer(leaf.buffer);
-  if (drop_pin) {
+
+  ScanPosition after = position.without_killed_items();
+  if (rules.kill_keeps_pin == Keeps::always ||
+      (rules.kill_keeps_pin == Keeps::if_lsn_matches && is_unchanged)) {
+    after.has_pin = true;
+  } else if (pins_again) {
     unpin_buffer(leaf.buffer);
   }
+  scans.position.set(after);
   return found;
 }
+
+}  // namespace
 
 void define_killitems_operations(World& world) {
   Scans& scans = world.part<Scans>();
   const Table& table = scans.table;
-  world.define_operation("kill_items",
-                         [&scans](Arguments /*none*/) { return bt_killitems(scans, lsn_is_unchanged); });
+  world.define_call("kill_items", [&scans] { return bt_killitems(scans); });
   world.define_observable("killed_entries", [&table] {
     return count_killed_entries(table, [](const IndexEntry& /*entry*/) { return true; });
   });

@@ -25,6 +25,14 @@ BufferSetup table_page(const Settings& settings, const std::string& label) {
   return setup;
 }
 
+// With fake LSNs a leaf is like a logged page whose hints are not logged.
+BufferSetup leaf_page(const Settings& settings, int number) {
+  BufferSetup setup = table_page(settings, "leaf" + std::to_string(number));
+  setup.logged = settings.leaf_lsns_move();
+  setup.checksums = settings.checksums && !settings.fake_lsns;
+  return setup;
+}
+
 HeapPage initial_heap(const Settings& settings) {
   HeapPage page{};
   for (int tid = 0; tid < settings.row_count(); ++tid) {
@@ -125,7 +133,7 @@ int count_entries(const Table& table) {
 }  // namespace
 
 Leaf::Leaf(World& world, int number, Log& log)
-    : buffer(world, log, table_page(world.settings(), "leaf" + std::to_string(number))),
+    : buffer(world, log, leaf_page(world.settings(), number)),
       page(world.machine(), "leaf[" + std::to_string(number) + "]", initial_leaf(world.settings(), number)) {
   for (int offset = 0; offset < scenario::leaf_capacity; ++offset) {
     lp_dead.emplace_back(world.machine(), 0);

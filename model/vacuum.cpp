@@ -51,8 +51,12 @@ class Vacuum {
   int vacuum_leaf(int number) {
     Leaf& leaf = table_.leaves[number];
     pin_buffer(leaf.buffer);
-    table_.machine.require(lock_buffer_for_cleanup(leaf.buffer), "one-vacuum-at-a-time",
-                           "another backend is already waiting for a cleanup lock on the leaf");
+    if (cleanup_locks_leaves) {
+      table_.machine.require(lock_buffer_for_cleanup(leaf.buffer), "one-vacuum-at-a-time",
+                             "another backend is already waiting for a cleanup lock on the leaf");
+    } else {
+      lock_buffer(leaf.buffer, LockMode::exclusive);
+    }
     const int removed = table_.machine.summarize([&] {
       const TidSet dead = dead_items_.get();
       return leaf.remove_entries(
@@ -79,6 +83,8 @@ class Vacuum {
       return std::popcount(dead);
     });
   }
+
+  bool cleanup_locks_leaves = true;
 
  private:
   // Needs the exclusive lock.
@@ -108,6 +114,7 @@ void define_vacuum_operations(World& world) {
   world.define_operation("vacuum_leaf",
                          [&vacuum](Arguments leaf) { return vacuum.vacuum_leaf(static_cast<int>(leaf[0])); });
   world.define_operation("reap_heap", [&vacuum](Arguments /*none*/) { return vacuum.reap_heap(); });
+  world.define_variant_without("gist-index-only", vacuum.cleanup_locks_leaves);
 }
 
 }  // namespace pinproof::model

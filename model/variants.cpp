@@ -1,15 +1,11 @@
 #include "model/variants.hpp"
 
 #include "model/header_lock.hpp"
-#include "model/killitems.hpp"
 #include "model/lsn.hpp"
 #include "model/pin.hpp"
-#include "model/scan.hpp"
 
 namespace pinproof::model {
 namespace {
-
-using scenario::ScanKind;
 
 void load_then_store_pin(World& world) {
   define_buffer_operation(world, "pin", [](Buffer& buffer) {
@@ -91,36 +87,9 @@ void unlocked_halves(World& world) {
   });
 }
 
-void no_lsn_recheck(World& world) {
-  world.define_operation("kill_items", [&scans = world.part<Scans>()](Arguments /*none*/) {
-    return bt_killitems(scans, [](Buffer& /*leaf*/, Lsn /*saved*/) { return true; });
-  });
-}
-
-void lsn_saved_after_repin(World& world) {
-  world.define_operation("fetch_row", [&scans = world.part<Scans>()](Arguments /*none*/) {
-    const int key = fetch_row(scans);
-    ScanPosition position = scans.position.get();
-    if (position.item_count > 0 && scans.require_begun().drop_pin) {
-      Buffer& leaf = scans.table.leaves[position.leaf].buffer;
-      position.lsn = with_locked_page(leaf, LockMode::share, [&] { return buffer_get_lsn_atomic(leaf); });
-      scans.position.set(position);
-    }
-    return key;
-  });
-}
-
-template <ScanKind Kind>
-void always_drops_pin(World& world) {
-  world.define_operation("begin_scan", [&scans = world.part<Scans>()](Arguments arguments) {
-    const auto kind = static_cast<ScanKind>(arguments[0]);
-    begin_scan(scans, kind, kind == Kind || may_drop_pin(scans.table, kind));
-  });
-}
-
 }  // namespace
 
-void define_core_variants(World& world) {
+void define_buffer_variants(World& world) {
   world.define_variant("load-then-store-pin", load_then_store_pin);
   world.define_variant("pin-ignores-lock-bit", pin_ignores_lock_bit);
   world.define_variant("pin-forgets-usage", pin_forgets_usage);
@@ -129,11 +98,6 @@ void define_core_variants(World& world) {
   world.define_variant("no-wakeup", no_wakeup);
   world.define_variant("unlocked-halves", unlocked_halves);
   world.define_variant("word-load-of-halves", word_load_of_halves);
-  world.define_variant("no-lsn-recheck", no_lsn_recheck);
-  world.define_variant("lsn-saved-after-repin", lsn_saved_after_repin);
-  world.define_variant("unlogged-drops-pin", always_drops_pin<ScanKind::plain>);
-  world.define_variant("index-only-drops-pin", always_drops_pin<ScanKind::index_only>);
-  world.define_variant("non-mvcc-drops-pin", always_drops_pin<ScanKind::non_mvcc>);
 }
 
 }  // namespace pinproof::model

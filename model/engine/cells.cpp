@@ -21,14 +21,14 @@ Atomic::Atomic(Machine& machine, Word initial)
       offset_(machine.memory().allocate(initial)),
       location_(machine.memory().add_atomic_location(offset_)) {}
 
-Word Atomic::read() {
+Word Atomic::read(Order order) {
   machine_.begin_step(offset_, {});
-  return read_exclusive();
+  return read_exclusive(order);
 }
 
-void Atomic::write(Word value) {
+void Atomic::write(Word value, Order order) {
   machine_.begin_step(offset_, {});
-  write_exclusive(value);
+  write_exclusive(value, order);
   // A store reads nothing, but the thread has moved on.
   machine_.trail().append(0);
 }
@@ -43,6 +43,16 @@ bool Atomic::compare_exchange(Word& expected, Word desired) {
     note_write(desired);
   }
   return swapped;
+}
+
+bool Atomic::compare_exchange_relaxed_on_failure(Word& expected, Word desired) {
+  machine_.begin_step(offset_, {});
+  if (newest() == expected) {
+    exchange_with_barriers(desired);
+    return true;
+  }
+  expected = note_read(relacy::load_newest(location_, effective(Order::relaxed)));
+  return false;
 }
 
 Word Atomic::read_when(Until until, Order order) {
@@ -60,6 +70,12 @@ Word Atomic::or_when(Until until, Word bits) {
   return exchange_with_barriers(newest() | bits);
 }
 
+void Atomic::acquire_and_store_when(Until until, Word value) {
+  machine_.begin_step(offset_, until);
+  note_read(relacy::exchange(location_, value, effective(Order::acquire)));
+  note_write(value);
+}
+
 void Atomic::release_or(Word bits) {
   machine_.begin_step(offset_, {});
   const Word value = newest() | bits;
@@ -68,12 +84,12 @@ void Atomic::release_or(Word bits) {
   machine_.trail().append(0);
 }
 
-Word Atomic::read_exclusive() {
-  return note_read(relacy::load(location_, effective(Order::relaxed)));
+Word Atomic::read_exclusive(Order order) {
+  return note_read(relacy::load(location_, effective(order)));
 }
 
-void Atomic::write_exclusive(Word value) {
-  relacy::store(location_, value, effective(Order::relaxed));
+void Atomic::write_exclusive(Word value, Order order) {
+  relacy::store(location_, value, effective(order));
   note_write(value);
 }
 

@@ -20,9 +20,11 @@ class Atomic {
  public:
   Atomic(Machine& machine, Word initial);
 
-  Word read();
-  void write(Word value);
+  Word read(Order order = Order::relaxed);
+  void write(Word value, Order order = Order::relaxed);
   bool compare_exchange(Word& expected, Word desired);
+  // Weaker than PostgreSQL's contract, which makes a failure a full barrier too.
+  bool compare_exchange_relaxed_on_failure(Word& expected, Word desired);
   // Returns the old value.
   Word fetch_add(Word addend) { return add_when({}, addend); }
   Word fetch_sub(Word subtrahend) { return fetch_add(Word{0} - subtrahend); }
@@ -39,13 +41,15 @@ class Atomic {
   Word read_when(Until until, Order order = Order::relaxed);
   Word add_when(Until until, Word addend);
   Word or_when(Until until, Word bits);
+  // An exchange that is only an acquire.
+  void acquire_and_store_when(Until until, Word value);
 
   // A read-modify-write that is only a release.
   void release_or(Word bits);
 
   // Not steps: for a holder of a lock that keeps every other thread away from this word.
-  Word read_exclusive();
-  void write_exclusive(Word value);
+  Word read_exclusive(Order order = Order::relaxed);
+  void write_exclusive(Word value, Order order = Order::relaxed);
 
   // The newest value, for an invariant. It is no step and orders nothing.
   Word inspect();

@@ -45,7 +45,7 @@ Allocation map_victim(Pool& pool, int block, int number, Strategy strategy) {
   mapping.write(number);
   const Word state = lock_buf_hdr(victim);
   require_sole_pinner(victim, state);
-  victim.tag.write(block);
+  pool.set_tag(number, block);
   unlock_buf_hdr(victim, state | bm_tag_valid | usage_one);
   return {.pinned = {.buffer = number}};
 }
@@ -65,39 +65,10 @@ Allocation buffer_alloc(Pool& pool, int block, Strategy strategy) {
   });
 }
 
-// ReadBufferExtended.
-PoolResult pin_block(Pool& pool, int block, Strategy strategy) {
-  const auto [pinned, is_valid] = buffer_alloc(pool, block, strategy);
-  if (pinned.result != PoolResult::ok) {
-    return pinned.result;
-  }
-  NumberedBuffer& buffer = pool.buffers[pinned.buffer];
-  if (is_valid == 0 && read_buffer_page(pool, buffer, block) != PoolResult::ok) {
-    unpin_buffer(buffer);
-    return PoolResult::read_failed;
-  }
-  remember_block_pin(pool, block, pinned.buffer);
-  return PoolResult::ok;
-}
-
 BlockPins require_block_pin(Pool& pool, int block) {
   const BlockPins pins = pool.blocks[block].pins.get();
   pool.machine.require(pins.count > 0, "page-is-pinned", "the block is not pinned by this backend");
   return pins;
-}
-
-void unpin_block(Pool& pool, int block) {
-  const BlockPins pins = require_block_pin(pool, block);
-  pool.blocks[block].pins.set(pins.count == 1 ? BlockPins{} : BlockPins{pins.buffer, pins.count - 1});
-  unpin_buffer(pool.buffers[pins.buffer]);
-}
-
-int read_block(Pool& pool, int block) {
-  NumberedBuffer& buffer = buffer_of_pinned_block(pool, block);
-  lock_buffer(buffer, LockMode::share);
-  const int value = buffer.value.read();
-  unlock_buffer(buffer);
-  return value;
 }
 
 void write_block(Pool& pool, int block, int value) {
@@ -167,6 +138,34 @@ void define_eviction_variants(World& world, EvictionRules& rules) {
 }
 
 }  // namespace
+
+PoolResult pin_block(Pool& pool, int block, Strategy strategy) {
+  const auto [pinned, is_valid] = buffer_alloc(pool, block, strategy);
+  if (pinned.result != PoolResult::ok) {
+    return pinned.result;
+  }
+  NumberedBuffer& buffer = pool.buffers[pinned.buffer];
+  if (is_valid == 0 && read_buffer_page(pool, buffer, block) != PoolResult::ok) {
+    unpin_buffer(buffer);
+    return PoolResult::read_failed;
+  }
+  remember_block_pin(pool, block, pinned.buffer);
+  return PoolResult::ok;
+}
+
+void unpin_block(Pool& pool, int block) {
+  const BlockPins pins = require_block_pin(pool, block);
+  pool.blocks[block].pins.set(pins.count == 1 ? BlockPins{} : BlockPins{pins.buffer, pins.count - 1});
+  unpin_buffer(pool.buffers[pins.buffer]);
+}
+
+int read_block(Pool& pool, int block) {
+  NumberedBuffer& buffer = buffer_of_pinned_block(pool, block);
+  lock_buffer(buffer, LockMode::share);
+  const int value = buffer.value.read();
+  unlock_buffer(buffer);
+  return value;
+}
 
 void remember_block_pin(Pool& pool, int block, int buffer) {
   Private<BlockPins>& pins = pool.blocks[block].pins;

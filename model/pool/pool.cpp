@@ -48,9 +48,10 @@ Pool::Pool(World& world)
       writes(machine, settings.failing_writes),
       flushes(machine, settings.failing_flushes) {
   for (int number = 0; number < settings.buffers; ++number) {
-    buffers.emplace_back(world, log, pool_buffer(settings, number),
-                         number < settings.cached ? number : no_block,
+    const int block = number < settings.cached ? number : no_block;
+    buffers.emplace_back(world, log, pool_buffer(settings, number), block,
                          number < settings.dirty ? scenario::PoolSettings::dirty_value : 0);
+    tag_hints.emplace_back(machine, static_cast<Word>(block));
   }
   for (int number = 0; number < settings.blocks; ++number) {
     blocks.emplace_back(machine, number, number < settings.cached);
@@ -58,6 +59,11 @@ Pool::Pool(World& world)
   for (int number = 0; number < partition_count; ++number) {
     partitions.emplace_back(machine);
   }
+}
+
+void Pool::set_tag(int buffer, int block) {
+  buffers[buffer].tag.write(block);
+  tag_hints[buffer].write(static_cast<Word>(block));
 }
 
 }  // namespace pinproof::model

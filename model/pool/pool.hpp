@@ -62,11 +62,15 @@ struct Pinned {
   int buffer = no_buffer;
 };
 
+enum class Strategy : std::uint8_t { normal, ring };
+
 struct Pool {
   explicit Pool(World& world);
 
   // BufMappingPartitionLock.
   LwLock& partition_of(int block) { return partitions[static_cast<std::size_t>(block) % partitions.size()]; }
+  // Needs the header lock.
+  void set_tag(int buffer, int block);
 
   Machine& machine;
   const scenario::PoolSettings& settings;
@@ -75,6 +79,8 @@ struct Pool {
   Log log;
   Atomic flushed_lsn;
   std::deque<NumberedBuffer> buffers;
+  // A copy of each tag, for readers with no pin. PostgreSQL lets them race on the tag itself.
+  std::deque<Atomic> tag_hints;
   std::deque<Block> blocks;
   std::deque<LwLock> partitions;
   Atomic clock_hand;

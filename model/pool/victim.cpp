@@ -77,14 +77,15 @@ Candidate strategy_get_buffer(Pool& pool, Strategy strategy) {
 }
 
 // Needs the partition's exclusive lock, and the header lock, which it releases.
-void remove_mapping(Pool& pool, NumberedBuffer& buffer, int block, Word state) {
-  buffer.tag.write(no_block);
-  unlock_buf_hdr(buffer, state & refcount_mask);
+void remove_mapping(Pool& pool, int number, int block, Word state) {
+  pool.set_tag(number, no_block);
+  unlock_buf_hdr(pool.buffers[number], state & refcount_mask);
   pool.blocks[block].mapping.write(no_buffer);
 }
 
 // InvalidateVictimBuffer.
-bool invalidate_victim_buffer(Pool& pool, NumberedBuffer& buffer, int block) {
+bool invalidate_victim_buffer(Pool& pool, int number, int block) {
+  NumberedBuffer& buffer = pool.buffers[number];
   return pool.partition_of(block).hold(LockMode::exclusive, [&] {
     const Word state = lock_buf_hdr(buffer);
     if ((pool.rules.retests_pins && refcount_of(state) != 1) ||
@@ -92,14 +93,15 @@ bool invalidate_victim_buffer(Pool& pool, NumberedBuffer& buffer, int block) {
       unlock_buf_hdr(buffer, state);
       return false;
     }
-    remove_mapping(pool, buffer, block, state);
+    remove_mapping(pool, number, block, state);
     return true;
   });
 }
 
 // Returns whether the candidate has lost its tag. If not, `result` tells an error from a lost race.
-bool clean_and_invalidate(Pool& pool, NumberedBuffer& buffer, bool is_dirty, PoolResult& result) {
-  if (is_dirty) {
+bool clean_and_invalidate(Pool& pool, Candidate candidate, PoolResult& result) {
+  NumberedBuffer& buffer = pool.buffers[candidate.buffer];
+  if (candidate.is_dirty != 0) {
     // Waiting for the lock could deadlock.
     if (!conditional_lock_buffer(buffer, LockMode::share)) {
       return false;
@@ -111,16 +113,17 @@ bool clean_and_invalidate(Pool& pool, NumberedBuffer& buffer, bool is_dirty, Poo
     }
   }
   const int block = buffer.tag.read();
-  return block == no_block || invalidate_victim_buffer(pool, buffer, block);
+  return block == no_block || invalidate_victim_buffer(pool, candidate.buffer, block);
 }
 
 // InvalidateBuffer, after its first unlock. Returns false if the buffer is pinned.
-bool try_invalidate_buffer(Pool& pool, NumberedBuffer& buffer, int block) {
+bool try_invalidate_buffer(Pool& pool, int number, int block) {
+  NumberedBuffer& buffer = pool.buffers[number];
   return pool.partition_of(block).hold(LockMode::exclusive, [&] {
     const Word state = lock_buf_hdr(buffer);
     const bool has_block = buffer.tag.read() == block;
     if (has_block && refcount_of(state) == 0) {
-      remove_mapping(pool, buffer, block, state);
+      remove_mapping(pool, number, block, state);
       return true;
     }
     unlock_buf_hdr(buffer, state);
@@ -147,7 +150,7 @@ Pinned get_victim_buffer(Pool& pool, Strategy strategy) {
       return true;
     }
     NumberedBuffer& buffer = pool.buffers[candidate.buffer];
-    if (clean_and_invalidate(pool, buffer, candidate.is_dirty != 0, victim.result)) {
+    if (clean_and_invalidate(pool, candidate, victim.result)) {
       require_sole_pinner(buffer, buffer.state.inspect());
       victim.buffer = candidate.buffer;
       return true;
@@ -179,7 +182,7 @@ void discard_block(Pool& pool, int block) {
     return tag == block;
   });
   machine.repeat(false, [&](bool& /*nothing*/) {
-    if (!has_block || try_invalidate_buffer(pool, buffer, block)) {
+    if (!has_block || try_invalidate_buffer(pool, number, block)) {
       return true;
     }
     wait_until_unpinned_or_retagged(buffer, block);

@@ -5,8 +5,6 @@
 
 namespace pinproof::model {
 
-enum class Strategy : std::uint8_t { normal, ring };
-
 // GetVictimBuffer. The buffer is pinned by this backend alone, and has no tag.
 Pinned get_victim_buffer(Pool& pool, Strategy strategy);
 // The assertion on a victim, given its state word.
