@@ -76,8 +76,9 @@ void define_protocols(World& world) {
       define_tree_vacuum_operations(world);
       define_array_keys_operations(world);
       break;
-    default:
-      throw std::runtime_error("this world has no model");
+    case scenario::WorldKind::bitmap:
+      define_parallel_bitmap_operations(world);
+      break;
   }
 }
 

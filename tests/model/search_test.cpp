@@ -91,6 +91,14 @@ TEST(PrunedSearch, EqualsFullOnTheTree) {
     P1 { await(0); int removed = tree_vacuum(1 << 4); })");
 }
 
+TEST(PrunedSearch, EqualsFullOnTheBitmapElection) {
+  for (const std::string variant : {"", "Variant=bitmap-spinlock\n", "Variant=bitmap-broadcast-first\n"}) {
+    expect_pruned_equals_full(variant + R"({ world = bitmap; }
+      P0 { if (elect_builder()) publish_iterator(1); int seen = attach_iterator(); }
+      P1 { if (elect_builder()) publish_iterator(2); int seen = attach_iterator(); })");
+  }
+}
+
 TEST(PrunedSearch, EqualsFullOnRandomScenarios) {
   const std::vector<std::string> fragments = {
       "pin(B);",

@@ -1,4 +1,4 @@
-// The models of the `pool` and `tree` worlds, where the built-in scenarios do not go.
+// The models of the `pool`, `tree` and `bitmap` worlds, where the built-in scenarios do not go.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -56,6 +56,23 @@ TEST(Tree, OutgrowingThePoolIsAnError) {
 TEST(Tree, ADuplicateKeyIsUnsound) {
   EXPECT_THAT(run_model("{ world = tree; keys = {2}; }\nP0 { tree_insert(2); }").failures,
               testing::ElementsAre("assertion tree-is-sound"));
+}
+
+TEST(Bitmap, AWorkerMustKeepToItsOrder) {
+  for (const std::string body : {"attach_iterator();", "publish_iterator(1);", "elect_builder();",
+                                 "elect_builder(); elect_builder();"}) {
+    EXPECT_THAT(run_model("{ world = bitmap; }\nP0 { " + body + " }").failures,
+                testing::ElementsAre("assertion worker-is-in-order"))
+        << body;
+  }
+}
+
+TEST(Bitmap, AnUnorderedResetIsARace) {
+  EXPECT_THAT(run_model(R"({ world = bitmap; }
+    P0 { elect_builder(); publish_iterator(1); signal(0); reset_for_rescan(); }
+    P1 { await(0); if (!elect_builder()) attach_iterator(); idle(); })")
+                  .failures,
+              testing::Contains("race iterator"));
 }
 
 }  // namespace
