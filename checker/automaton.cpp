@@ -2,22 +2,30 @@
 
 namespace pinproof::checker {
 
-void Automaton::fetch_action(LocalState state) {
-  if (state >= actions_.size()) {
-    actions_.resize(state + 1);
+Automaton::Node& Automaton::node(LocalState state) {
+  if (state >= nodes_.size()) {
+    nodes_.resize(state + 1);
   }
-  actions_[state] = program_.action(state);
+  return nodes_[state];
 }
 
-Resumed Automaton::next(LocalState state, Reply reply) {
+void Automaton::fetch_action(LocalState state) {
+  const Action& action = actions_.emplace_back(program_.action(state));
+  node(state).action = &action;
+}
+
+Resumed Automaton::find_edge(LocalState state, Reply reply) {
   const std::tuple key{state, reply.wrote, reply.value};
-  if (const auto found = edges_.find(key); found != edges_.end()) {
-    return found->second;
+  auto edge = edges_.find(key);
+  if (edge == edges_.end()) {
+    // A step of a front end can run far longer than a step of the search.
+    constexpr std::size_t work_of_a_new_edge = 8;
+    budget_.spend(work_of_a_new_edge);
+    edge = edges_.emplace(key, program_.resume(state, reply)).first;
   }
-  // A step of a front end can run far longer than a step of the search.
-  constexpr std::size_t work_of_a_new_edge = 8;
-  budget_.spend(work_of_a_new_edge);
-  return edges_.emplace(key, program_.resume(state, reply)).first->second;
+  Node& from = node(state);
+  from.last_reply = reply;
+  return from.last_next = edge->second;
 }
 
 Value Automaton::updated(const Action& action, Value old) const {

@@ -32,13 +32,19 @@ class Automaton {
 
   // The reference stays valid.
   const Action& action(LocalState state) {
-    if (state >= actions_.size() || !actions_[state]) {
+    if (state >= nodes_.size() || nodes_[state].action == nullptr) {
       fetch_action(state);
     }
-    return *actions_[state];
+    return *nodes_[state].action;
   }
 
-  Resumed next(LocalState state, Reply reply = {});
+  Resumed next(LocalState state, Reply reply = {}) {
+    if (state < nodes_.size() && nodes_[state].last_reply == reply) {
+      return nodes_[state].last_next;
+    }
+    return find_edge(state, reply);
+  }
+
   // What an `update` action writes over `old`.
   [[nodiscard]] Value updated(const Action& action, Value old) const;
 
@@ -46,11 +52,21 @@ class Automaton {
   [[nodiscard]] Budget& budget() const { return budget_; }
 
  private:
+  // Most states get only one reply, so each remembers its last.
+  struct Node {
+    const Action* action = nullptr;
+    std::optional<Reply> last_reply;
+    Resumed last_next;
+  };
+
+  Node& node(LocalState state);
   void fetch_action(LocalState state);
+  Resumed find_edge(LocalState state, Reply reply);
 
   Program& program_;
   Budget& budget_;
-  std::deque<std::optional<Action>> actions_;
+  std::vector<Node> nodes_;
+  std::deque<Action> actions_;
   absl::flat_hash_map<std::tuple<LocalState, bool, Value>, Resumed> edges_;
 };
 

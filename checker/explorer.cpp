@@ -6,18 +6,12 @@
 
 #include "checker/history/happens_before_monitor.hpp"
 #include "checker/history/real_time_monitor.hpp"
+#include "checker/reductions/lockstep.hpp"
 #include "checker/search/search.hpp"
+#include "checker/search/walks.hpp"
 
 namespace pinproof::checker {
 namespace {
-
-// The expected fault if it is there, or else the one whose verdict comes first.
-std::vector<Fault> by_rank(std::vector<Fault> faults, const std::optional<Fault>& expected) {
-  std::ranges::sort(faults);
-  std::ranges::stable_partition(faults,
-                                [&](const Fault& fault) { return expected && fault.meets(*expected); });
-  return faults;
-}
 
 void report(Answer& answer, const Program& program, const Question& question, const Fault& fault, Token token,
             Execution execution) {
@@ -32,10 +26,17 @@ void report(Answer& answer, const Program& program, const Question& question, co
 
 class Explorer {
  public:
-  Explorer(Program& program, const Question& question, Budget& budget)
-      : program_(program), question_(question), automaton_(program, budget), knowledge_(automaton_) {
+  Explorer(Program& program, const Question& question, const Reductions& reductions, Budget& budget)
+      : program_(program),
+        question_(question),
+        reductions_(reductions),
+        automaton_(program, budget),
+        knowledge_(automaton_) {
     if (question.specification != nullptr) {
       real_time_.emplace(spec_.emplace(*question.specification, automaton_));
+      if (reductions.symmetry) {
+        spec_->expect_symmetry(interchangeable_threads(program));
+      }
     }
   }
 
@@ -252,8 +253,17 @@ class Explorer {
                           .sought = question_.expected,
                           .sought_paths = paths & ~result_.paths};
     options.reductions.loop_collapse = false;
+    options.reductions.uncontended_steps = false;
     if (options.sought_paths == 0 || result_.limit) {
       return;
+    }
+    // A named path is seldom rare, and a walk gets deep sooner than a search.
+    if (model == MemoryModel::sc) {
+      result_.paths |= walk_to_paths(automaton_, options.sought_paths);
+      options.sought_paths &= ~result_.paths;
+      if (options.sought_paths == 0) {
+        return;
+      }
     }
     Knowledge knowledge(automaton_);
     const SearchResult uncollapsed = search(knowledge, options);
@@ -263,7 +273,7 @@ class Explorer {
 
   Program& program_;
   const Question& question_;
-  Reductions reductions_ = question_.reductions;
+  Reductions reductions_;
   Automaton automaton_;
   Knowledge knowledge_;
   std::optional<SpecAutomaton> spec_;
@@ -275,7 +285,23 @@ class Explorer {
 }  // namespace
 
 Answer explore(Program& program, const Question& question, Budget& budget) {
-  return Explorer(program, question, budget).run();
+  Reductions reductions = question.reductions;
+  if (question.specification != nullptr) {
+    reductions.symmetry &= can_rename(*question.specification, program.thread_count());
+  }
+  ThreadClasses roles = reductions.symmetry ? classes_by_role(program) : ThreadClasses{};
+  while (true) {
+    try {
+      std::optional<Lockstep> lockstep;
+      Program& searched = roles.empty() ? program : lockstep.emplace(program, roles);
+      return Explorer(searched, question, reductions, budget).run();
+    } catch (const NotSymmetric& difference) {
+      reductions.symmetry = difference.thread.has_value();
+      std::erase_if(roles, [&](const auto& members) {
+        return difference.thread.value_or(members.front()) == members.front();
+      });
+    }
+  }
 }
 
 Answer replay_token(Program& program, const Token& token, const Question& question, Budget& budget) {

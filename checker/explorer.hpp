@@ -1,15 +1,16 @@
 // The explorer: gives a program its verdict under a memory model, with a confirmed counterexample.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "checker/budget.hpp"
+#include "checker/fault.hpp"
 #include "checker/history/specification.hpp"
 #include "checker/reductions/reductions.hpp"
-#include "checker/search/judge.hpp"
 #include "checker/trace/token.hpp"
 #include "checker/trace/trace.hpp"
 

@@ -15,21 +15,26 @@ template <class T>
 class Interner {
  public:
   // The value's id, and whether it is new. References to earlier values stay valid.
-  std::pair<std::uint32_t, bool> insert(T value) {
-    if (const auto found = ids_.find(Probe{value}); found != ids_.end()) {
-      return {*found, false};
-    }
-    const auto id = static_cast<std::uint32_t>(values_->size());
-    values_->push_back(std::move(value));
-    ids_.insert(id);
-    return {id, true};
-  }
+  std::pair<std::uint32_t, bool> insert(const T& value) { return find_or_add(value); }
+  std::pair<std::uint32_t, bool> insert(T&& value) { return find_or_add(std::move(value)); }
 
-  std::uint32_t id(T value) { return insert(std::move(value)).first; }
+  std::uint32_t id(const T& value) { return insert(value).first; }
+  std::uint32_t id(T&& value) { return insert(std::move(value)).first; }
   const T& operator[](std::uint32_t index) const { return (*values_)[index]; }
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(values_->size()); }
 
  private:
+  template <class Given>
+  std::pair<std::uint32_t, bool> find_or_add(Given&& value) {
+    if (const auto found = ids_.find(Probe{value}); found != ids_.end()) {
+      return {*found, false};
+    }
+    const auto id = static_cast<std::uint32_t>(values_->size());
+    values_->push_back(std::forward<Given>(value));
+    ids_.insert(id);
+    return {id, true};
+  }
+
   struct Probe {
     const T& value;
   };

@@ -144,6 +144,10 @@ class Program {
   [[nodiscard]] virtual ThreadId thread_count() const = 0;
   [[nodiscard]] virtual const std::vector<Location>& locations() const = 0;
 
+  // Threads that start in one state are interchangeable. So may be threads that run the same code on private
+  // data of their own, such as an id: give those the same role. The search tests whether they really are.
+  virtual std::optional<std::uint32_t> role(ThreadId /*thread*/) { return std::nullopt; }
+
   virtual Resumed start(ThreadId thread) = 0;
   virtual Action action(LocalState state) = 0;
   // The search also tries replies that no execution gives. Report what goes wrong as a `failed`

@@ -101,6 +101,19 @@ bool Sequential::can_end_as(const State& state, const checker::Outcome& outcome)
   });
 }
 
+// Every field that holds a backend's number must be mapped here, or the search has to do without symmetry.
+std::optional<Sequential::State> Sequential::renamed(const State& state,
+                                                     std::span<const checker::ThreadId> order) const {
+  World world = to_world(state);
+  rename_backends(world.backends, order);
+  for (Buffer& buffer : world.buffers) {
+    if (buffer.header_holder != nobody) {
+      buffer.header_holder = static_cast<int>(std::ranges::find(order, buffer.header_holder) - order.begin());
+    }
+  }
+  return to_state(world, renamed_part(settings_.world, std::string_view(state).substr(world_size()), order));
+}
+
 std::int64_t Sequential::observe(const State& state, const scenario::Observable& observable) const {
   using enum scenario::Observable::Field;
   if (observable.field == of_another_world) {

@@ -20,6 +20,8 @@ class Sequential : public checker::Specification {
   [[nodiscard]] std::vector<Step> steps(const State& state, checker::ThreadId thread,
                                         const checker::Call& call) const override;
   [[nodiscard]] bool can_end_as(const State& state, const checker::Outcome& outcome) const override;
+  [[nodiscard]] std::optional<State> renamed(const State& state,
+                                             std::span<const checker::ThreadId> order) const override;
 
   [[nodiscard]] std::int64_t observe(const State& state, const scenario::Observable& observable) const;
 

@@ -24,6 +24,26 @@ std::string initial_part(const scenario::Settings& settings) {
   }
 }
 
+std::string renamed_part(WorldKind world, std::string_view part, std::span<const std::uint32_t> order) {
+  switch (world) {
+    case WorldKind::pool: {
+      auto pool = from_bytes<Pool>(part);
+      for (Pool::Block& block : pool.blocks) {
+        rename_backends(block.pins, order);
+        rename_backends(block.since_checkpoint, order);
+      }
+      return to_bytes(pool);
+    }
+    case WorldKind::tree: {
+      auto set = from_bytes<KeySet>(part);
+      rename_backends(set.cursor_keys, order);
+      return to_bytes(set);
+    }
+    default:
+      return {};
+  }
+}
+
 std::int64_t observe_part(WorldKind world, std::string_view part, const scenario::Observable& observable) {
   if (world == WorldKind::pool) {
     return from_bytes<Pool>(part).blocks.at(observable.buffer).content;

@@ -22,6 +22,7 @@ class LibraryProgram : public Program {
 
   [[nodiscard]] ThreadId thread_count() const override { return script_.thread_count(); }
   [[nodiscard]] const std::vector<Location>& locations() const override { return library_.memory.locations; }
+  std::optional<std::uint32_t> role(ThreadId thread) override { return script_.start(thread).state; }
   Resumed start(ThreadId thread) override;
   Action action(LocalState state) override;
   Resumed resume(LocalState state, Reply reply) override;

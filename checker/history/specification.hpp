@@ -33,6 +33,12 @@ class Specification {
   [[nodiscard]] virtual bool can_end_as(const State& /*state*/, const Outcome& /*outcome*/) const {
     return true;
   }
+  // The state in which thread `i` has the part that thread `order[i]` has in `state`. Giving one promises
+  // that steps() treats all threads alike, which lets the search use their symmetry.
+  [[nodiscard]] virtual std::optional<State> renamed(const State& /*state*/,
+                                                     std::span<const ThreadId> /*order*/) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace pinproof::checker

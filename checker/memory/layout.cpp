@@ -23,7 +23,14 @@ class Offsets {
 }  // namespace
 
 Layout::Layout(const Usage& program_usage, const Options& options)
-    : usage(program_usage), threads(options.threads), is_weak(options.model != MemoryModel::sc) {
+    : usage(program_usage),
+      is_ordered(usage.locations.size()),
+      threads(options.threads),
+      is_weak(options.model != MemoryModel::sc) {
+  for (const LocationId location : options.ordered) {
+    is_ordered[location] = 1;
+    usage.locations[location] = as_plain(usage.locations[location]);
+  }
   for (LocationId location = 0; location < usage.locations.size(); ++location) {
     const bool is_atomic = (usage.locations[location] & access::atomic) != 0;
     slot_of.push_back(is_atomic ? location_of.size() : absent);
@@ -58,8 +65,9 @@ void Layout::lay_out_view(const Options& options) {
   view.clock = offsets.take(options.counts_operations ? threads : 0);
 
   Offsets tokens(0);
-  for (const AccessKinds kinds : usage.locations) {
-    const std::size_t count = options.detects_races ? token_count(kinds, threads) : 0;
+  for (LocationId location = 0; location < usage.locations.size(); ++location) {
+    const bool is_watched = options.detects_races || is_ordered[location] != 0;
+    const std::size_t count = is_watched ? token_count(usage.locations[location], threads) : 0;
     first_token.push_back(count != 0 ? tokens.take(count) : absent);
   }
   view.tokens = offsets.take((tokens.end() + bits_per_word - 1) / bits_per_word);

@@ -26,12 +26,14 @@ struct Layout {
     MemoryModel model = MemoryModel::cxx20;
     ThreadId threads = 0;
     bool detects_races = true;
-    bool counts_operations = false;  // views say how many of each thread's operations happen before
+    bool counts_operations = false;   // views say how many of each thread's operations happen before
+    std::vector<LocationId> ordered;  // atomic locations to treat as plain: see reductions/ordered_atomics
   };
 
   Layout(const Usage& program_usage, const Options& options);
 
-  Usage usage;
+  Usage usage;                           // with plain accesses for those of the ordered locations
+  std::vector<std::uint8_t> is_ordered;  // by location
   ThreadId threads;
   bool is_weak;
 

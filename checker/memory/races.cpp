@@ -32,20 +32,8 @@ void for_each_token(const Layout& layout, LocationId location, Visit visit) {
   }
 }
 
-bool has(const Word* tokens, std::size_t token) {
-  return ((tokens[token / bits_per_word] >> (token % bits_per_word)) & 1U) != 0;
-}
-
-void add(Word* tokens, std::size_t token) {
-  tokens[token / bits_per_word] |= 1U << (token % bits_per_word);
-}
-
 void retire(State& state, std::size_t token) {
-  const std::size_t word = token / bits_per_word;
-  const auto others = static_cast<Word>(~(1U << (token % bits_per_word)));
-  const std::size_t offset = state.layout().view.tokens + word;
-  state.live_tokens()[word] &= others;
-  state.for_each_view([&](Word* view) { view[offset] &= others; });
+  keep_only_tokens(state, token / bits_per_word, static_cast<Word>(~(1U << (token % bits_per_word))));
 }
 
 }  // namespace
@@ -66,6 +54,7 @@ void record_access(State& state, ThreadId thread, LocationId location, AccessKin
   if (layout.first_token[location] == absent) {
     return;
   }
+  kind = layout.is_ordered[location] != 0 ? as_plain(kind) : kind;
   Word* held = state.record(thread) + layout.view.tokens;
   const AccessKinds conflicts = conflicts_of(kind);
   std::size_t own_token = absent;
@@ -73,10 +62,10 @@ void record_access(State& state, ThreadId thread, LocationId location, AccessKin
     if (token_kind == kind && (owner == thread || kind == access::plain_write)) {
       own_token = token;
     }
-    if (!has(state.live_tokens(), token)) {
+    if (!has_token(state.live_tokens(), token)) {
       return;
     }
-    const bool is_held = has(held, token);
+    const bool is_held = has_token(held, token);
     if (!is_held && (conflicts & token_kind) != 0) {
       state.marks.race = {MaybeLocation(location), token_kind, static_cast<std::uint16_t>(owner)};
     }
@@ -86,18 +75,38 @@ void record_access(State& state, ThreadId thread, LocationId location, AccessKin
   });
   // Absent only for a kind of access that the layout did not foresee, and then the pass is repeated.
   if (own_token != absent) {
-    add(state.live_tokens(), own_token);
-    add(held, own_token);
+    add_token(state.live_tokens(), own_token);
+    add_token(held, own_token);
   }
+}
+
+void keep_only_tokens(State& state, std::size_t word, Word kept) {
+  if (Word& live = state.live_tokens()[word]; (live & ~kept) != 0) {
+    live &= kept;
+    const std::size_t offset = state.layout().view.tokens + word;
+    state.for_each_view([&](Word* view) { view[offset] &= kept; });
+  }
+}
+
+std::vector<ThreadId> token_owners(const Layout& layout) {
+  std::vector<ThreadId> owners;
+  for (LocationId location = 0; location < layout.first_token.size(); ++location) {
+    if (layout.first_token[location] != absent) {
+      for_each_token(layout, location,
+                     [&](std::size_t, AccessKinds, ThreadId owner) { owners.push_back(owner); });
+    }
+  }
+  return owners;
 }
 
 void add_conflicting_tokens(const Layout& layout, LocationId location, AccessKinds kinds, Word* mask) {
   if (layout.first_token[location] == absent) {
     return;
   }
+  kinds = layout.is_ordered[location] != 0 ? as_plain(kinds) : kinds;
   for_each_token(layout, location, [&](std::size_t token, AccessKinds token_kind, ThreadId) {
     if ((conflicts_of(token_kind) & kinds) != 0) {
-      add(mask, token);
+      add_token(mask, token);
     }
   });
 }

@@ -11,6 +11,20 @@
 namespace pinproof::checker {
 
 std::size_t token_count(AccessKinds location_usage, ThreadId threads);
+// By token: its thread, or layout.threads for that of plain writes. A kind's tokens are in the threads'
+// order.
+std::vector<ThreadId> token_owners(const Layout& layout);
+
+inline bool has_token(const Word* tokens, std::size_t token) {
+  return ((tokens[token / bits_per_word] >> (token % bits_per_word)) & 1U) != 0;
+}
+
+inline void add_token(Word* tokens, std::size_t token) {
+  tokens[token / bits_per_word] |= 1U << (token % bits_per_word);
+}
+
+// Retires the other tokens of one word of a token set.
+void keep_only_tokens(State& state, std::size_t word, Word kept);
 
 // `kind` is one of access::plain_read, plain_write, atomic_read and atomic_write.
 // Sets state.marks.race if the access races.

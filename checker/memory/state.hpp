@@ -33,6 +33,13 @@ class State {
     LocalState local = 0;
     MaybeLocation asleep_on;
     MaybeLocation last_accessed;  // kept only where seq_cst order depends on it
+    // For reductions/guarded_tokens: its own acquiring update made the newest message here, and whether a
+    // release fence has followed.
+    MaybeLocation holds;
+    std::uint16_t is_hold_fenced = 0;
+    std::uint16_t has_offer = 0;  // for reductions/parking
+
+    bool operator==(const Thread&) const = default;
   };
 
   struct Cell {
@@ -69,6 +76,9 @@ class State {
 
   // The accesses that a later one could still race with.
   Word* live_tokens() { return records.data() + threads.size() * layout_->thread.words; }
+  [[nodiscard]] const Word* live_tokens() const {
+    return records.data() + threads.size() * layout_->thread.words;
+  }
   // A futex wait cannot sleep on a message older than this: a wake came after it.
   Word& wake_floor(Slot slot) { return live_tokens()[layout_->token_words() + slot]; }
   [[nodiscard]] Word wake_floor(Slot slot) const { return records[records.size() - layout_->slots() + slot]; }

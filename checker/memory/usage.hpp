@@ -26,6 +26,12 @@ inline constexpr AccessKinds atomic = atomic_read | atomic_write | futex;
 inline constexpr AccessKinds write = plain_write | atomic_write;
 }  // namespace access
 
+// The same reads and writes, were they plain.
+constexpr AccessKinds as_plain(AccessKinds kinds) {
+  return ((kinds & (access::plain_read | access::atomic_read)) != 0 ? access::plain_read : 0) |
+         ((kinds & access::write) != 0 ? access::plain_write : 0);
+}
+
 using FenceKinds = std::uint8_t;
 
 namespace fence {

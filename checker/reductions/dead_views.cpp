@@ -1,5 +1,7 @@
 #include "checker/reductions/dead_views.hpp"
 
+#include "checker/memory/races.hpp"
+
 namespace pinproof::checker {
 namespace {
 
@@ -45,16 +47,13 @@ void retire_harmless_tokens(State& state, const Lookahead& lookahead) {
   const Layout& layout = state.layout();
   for (std::size_t word = 0; word < layout.token_words(); ++word) {
     const std::size_t offset = layout.view.tokens + word;
-    Word& live = state.live_tokens()[word];
+    const Word live = state.live_tokens()[word];
     Word needed = 0;
     for (ThreadId thread = 0; live != 0 && thread < state.threads.size(); ++thread) {
       needed |= lookahead.conflicts(lookahead.row(state.threads[thread].local))[word] &
                 ~state.record(thread)[offset];
     }
-    if ((live & ~needed) != 0) {
-      live &= needed;
-      state.for_each_view([&](Word* view) { view[offset] &= needed; });
-    }
+    keep_only_tokens(state, word, needed);
   }
 }
 

@@ -7,6 +7,9 @@
 // between. Races are found from happens-before, not from adjacency. An operation that returns sooner
 // only precedes more, so no history that is not linearizable is lost.
 //
+// Under a weak model precedence is happens-before, which no reordering of steps changes. So there an
+// operation also begins eagerly, if its first action is eager or it has none.
+//
 // Past a race none of this holds, so a search that must look on from one is repeated without the rule.
 #pragma once
 
@@ -20,7 +23,8 @@ inline constexpr std::size_t most_eager_steps = 64;
 inline bool is_eager(const Layout& layout, const Action& action) {
   const bool is_plain_access =
       (action.kind == ActionKind::load || action.kind == ActionKind::store) && action.order == Order::plain;
-  return action.kind == ActionKind::fence || (is_plain_access && layout.slot_of[action.location] == absent);
+  return action.kind == ActionKind::fence || action.kind == ActionKind::result ||
+         (is_plain_access && layout.slot_of[action.location] == absent);
 }
 
 }  // namespace pinproof::checker

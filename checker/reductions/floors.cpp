@@ -1,31 +1,41 @@
 #include "checker/reductions/floors.hpp"
 
+#include <utility>
+
 namespace pinproof::checker {
 namespace {
 
-bool is_usable(const State& state, Slot slot, std::size_t index, Uses uses) {
-  return (uses & use::read) != 0 || ((uses & use::write_behind) != 0 && !state.is_closed(slot, index)) ||
-         ((uses & use::sleep) != 0 && index >= state.wake_floor(slot));
+std::size_t floor_of(const State& state, Slot slot, const Lookahead& lookahead, Parking* parking,
+                     const FenceFloors* fences) {
+  std::size_t floor = state.message_count(slot) - 1;
+  for (ThreadId id = 0; id < state.threads.size() && floor > 0; ++id) {
+    const State::Thread& thread = state.threads[id];
+    const Lookahead::Row row = lookahead.row(thread.local);
+    if (!lookahead.has_next_use(row, slot)) {
+      continue;
+    }
+    const std::size_t position =
+        fences != nullptr ? fences->least_position(state, id, row, slot) : state.position(id, slot);
+    const std::size_t usable = lookahead.first_usable(state, row, slot, position, floor);
+    if (usable < floor &&
+        (parking == nullptr || thread.has_offer != 0 || parking->pending_slot(thread) != slot)) {
+      floor = usable;
+    }
+  }
+  return floor;
 }
 
 }  // namespace
 
-void raise_floors(State& state, const Lookahead& lookahead) {
-  for (Slot slot = 0; slot < state.layout().slots(); ++slot) {
-    std::size_t floor = state.message_count(slot) - 1;
-    for (ThreadId thread = 0; thread < state.threads.size() && floor > 0; ++thread) {
-      const Lookahead::Row row = lookahead.row(state.threads[thread].local);
-      if (!lookahead.has_next_use(row, slot)) {
-        continue;
+void raise_floors(State& state, const Lookahead& lookahead, Parking* parking, const FenceFloors* fences) {
+  bool may_rise = true;
+  while (std::exchange(may_rise, false) && state.extra_before.back() > 0) {
+    for (Slot slot = 0; slot < state.layout().slots(); ++slot) {
+      if (const std::size_t floor = floor_of(state, slot, lookahead, parking, fences); floor > 0) {
+        state.drop_messages(slot, floor);
+        // A fence floor depends on the oldest message of another location.
+        may_rise = fences != nullptr;
       }
-      for (std::size_t index = state.position(thread, slot); index < floor; ++index) {
-        if (is_usable(state, slot, index, lookahead.next_uses(row, slot, state.value(slot, index)))) {
-          floor = index;
-        }
-      }
-    }
-    if (floor > 0) {
-      state.drop_messages(slot, floor);
     }
   }
 }

@@ -6,10 +6,12 @@
 // the floor can stand for the floor itself.
 #pragma once
 
-#include "checker/reductions/lookahead.hpp"
+#include "checker/reductions/fence_floors.hpp"
+#include "checker/reductions/parking.hpp"
 
 namespace pinproof::checker {
 
-void raise_floors(State& state, const Lookahead& lookahead);
+// `parking` and `fences` are null where those reductions are off.
+void raise_floors(State& state, const Lookahead& lookahead, Parking* parking, const FenceFloors* fences);
 
 }  // namespace pinproof::checker

@@ -28,4 +28,20 @@ bool is_deletable(const Layout& layout, LocationId location, const Move& move) {
          (move.kind == Move::Kind::read && move.order == Order::relaxed && layout.usage.fences == 0);
 }
 
+bool may_only_duplicate(const Layout& layout, Value value, const Move& move) {
+  return layout.has_clocks() && move.kind == Move::Kind::update && move.written == value &&
+         move.steps_before == 0 && !layout.has_reaches() && !releases(move.order);
+}
+
+bool left_duplicate(const State& state, LocationId location, std::size_t index) {
+  const Layout& layout = state.layout();
+  const Slot slot = layout.slot_of[location];
+  if (slot == absent || !layout.is_weak) {
+    return false;
+  }
+  const Word* source = state.message(slot, index) + Layout::Message::view;
+  return std::equal(source, source + layout.view.words,
+                    state.message(slot, index + 1) + Layout::Message::view);
+}
+
 }  // namespace pinproof::checker

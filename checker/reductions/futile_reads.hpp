@@ -9,10 +9,13 @@
 // Losing happens-before edges could hide a history that is not linearizable. When that order is the
 // precedence, only accesses that synchronise nothing are skipped.
 //
+// A futile update that must run for its precedence would lengthen its list for ever. If its message has the
+// value and the view of its source, nobody can tell the two apart, and the update is made as a read.
+//
 // A skipped access may lie on a named path. A search for that path makes the access after all.
 #pragma once
 
-#include "checker/memory/layout.hpp"
+#include "checker/memory/state.hpp"
 #include "checker/search/move.hpp"
 
 namespace pinproof::checker {
@@ -25,5 +28,11 @@ bool changes_nothing(Automaton& automaton, LocalState state, Value value, const 
 
 // Whether deleting the move from an execution keeps its races, and its precedence if the layout has clocks.
 bool is_deletable(const Layout& layout, LocationId location, const Move& move);
+
+// Whether the move is an update of the sort that can be made as a read.
+bool may_only_duplicate(const Layout& layout, Value value, const Move& move);
+
+// Whether the update that was just made behind message `index` left a copy of that message.
+bool left_duplicate(const State& state, LocationId location, std::size_t index);
 
 }  // namespace pinproof::checker

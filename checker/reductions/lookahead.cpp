@@ -24,6 +24,7 @@ Uses uses_of(const Move& move) {
 Uses widest_uses(const Action& action) {
   switch (action.kind) {
     case ActionKind::store:
+      return use::write_behind | use::overwrite;
     case ActionKind::update:
       return use::write_behind;
     case ActionKind::wait:
@@ -33,16 +34,6 @@ Uses widest_uses(const Action& action) {
     default:
       return use::read;
   }
-}
-
-template <class Bits>
-bool include_bits(Bits* into, const Bits* from, std::size_t count) {
-  Bits added = 0;
-  for (std::size_t index = 0; index < count; ++index) {
-    added |= from[index] & ~into[index];
-    into[index] |= from[index];
-  }
-  return added != 0;
 }
 
 }  // namespace
@@ -57,6 +48,9 @@ Lookahead::Lookahead(const Knowledge& knowledge, const Layout& layout, Moves& mo
   next_profiles_.resize(row_count * slots_);
   shielded_.resize(row_count, absent);
   profiles_.insert(Profile(1, 0));
+  for (const LocationId location : layout.location_of) {
+    value_counts_.push_back(knowledge.value_count(location));
+  }
 
   // A new state keeps every view, so that the pass invents no weak behaviour, and no old message, so
   // that the pass stays small.
@@ -69,7 +63,19 @@ Lookahead::Lookahead(const Knowledge& knowledge, const Layout& layout, Moves& mo
     rows_[state] = next_row++;
     fill_own_access(knowledge, layout, moves, state);
   }
-  propagate(knowledge);
+  propagate(knowledge, [&](Row from, Row to, const Knowledge::Edge&) { return inherit_all(from, to); });
+}
+
+std::size_t Lookahead::first_usable(const State& state, Row row, Slot slot, std::size_t begin,
+                                    std::size_t end) const {
+  for (std::size_t index = begin; index < end && has_next_use(row, slot); ++index) {
+    const Uses uses = next_uses(row, slot, state.value(slot, index));
+    if ((uses & use::read) != 0 || ((uses & use::write_behind) != 0 && !state.is_closed(slot, index)) ||
+        ((uses & use::sleep) != 0 && index >= state.wake_floor(slot))) {
+      return index;
+    }
+  }
+  return end;
 }
 
 void Lookahead::fill_own_access(const Knowledge& knowledge, const Layout& layout, Moves& moves,
@@ -91,11 +97,9 @@ void Lookahead::fill_own_access(const Knowledge& knowledge, const Layout& layout
   if (reads_value(action.kind) && moves.collapses(state)) {
     kinds_[own * kind_columns_ + slot] = layout.usage.locations[action.location];
   }
-  if (layout.is_weak) {
-    next_profiles_[own * slots_ + slot] = profiles_.id(profile_of_access(knowledge, moves, state));
-    // Futex calls do not move their thread's position, so what follows them is still limited by nothing.
-    shielded_[own] = action.kind == ActionKind::wait || action.kind == ActionKind::wake ? absent : slot;
-  }
+  next_profiles_[own * slots_ + slot] = profiles_.id(profile_of_access(knowledge, moves, state));
+  // Futex calls do not move their thread's position, so what follows them is still limited by nothing.
+  shielded_[own] = action.kind == ActionKind::wait || action.kind == ActionKind::wake ? absent : slot;
 }
 
 Lookahead::Profile Lookahead::profile_of_access(const Knowledge& knowledge, Moves& moves, LocalState state) {
@@ -112,10 +116,10 @@ Lookahead::Profile Lookahead::profile_of_access(const Knowledge& knowledge, Move
   return profile;
 }
 
-void Lookahead::propagate(const Knowledge& knowledge) {
-  std::vector<std::vector<std::uint32_t>> predecessors(shielded_.size());
-  for (const auto& [from, to] : knowledge.edges()) {
-    predecessors[row(to)].push_back(row(from));
+void Lookahead::propagate(const Knowledge& knowledge, Inherit inherit) const {
+  std::vector<std::vector<const Knowledge::Edge*>> arrivals(row_count());
+  for (const Knowledge::Edge& edge : knowledge.edges()) {
+    arrivals[row(edge.to)].push_back(&edge);
   }
   // Later rows first: most steps lead to a state that was seen later.
   std::priority_queue<Row> changed;
@@ -127,8 +131,9 @@ void Lookahead::propagate(const Knowledge& knowledge) {
     const Row successor = changed.top();
     changed.pop();
     is_queued[successor] = false;
-    for (const Row predecessor : predecessors[successor]) {
-      if (inherit(predecessor, successor) && !is_queued[predecessor]) {
+    for (const Knowledge::Edge* edge : arrivals[successor]) {
+      const Row predecessor = row(edge->from);
+      if (inherit(predecessor, successor, *edge) && !is_queued[predecessor]) {
         is_queued[predecessor] = true;
         changed.push(predecessor);
       }
@@ -137,7 +142,7 @@ void Lookahead::propagate(const Knowledge& knowledge) {
   }
 }
 
-bool Lookahead::inherit(Row row, Row successor) {
+bool Lookahead::inherit_all(Row row, Row successor) {
   bool grew = include_bits(kinds_.data() + row * kind_columns_, kinds_of(successor), kind_columns_);
   grew |= include_bits(conflicts_.data() + row * token_words_, conflicts(successor), token_words_);
   for (Slot slot = 0; slot < slots_; ++slot) {

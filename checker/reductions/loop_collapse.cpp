@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <array>
+#include <utility>
 
 #include "checker/reductions/futile_reads.hpp"
 
@@ -88,10 +89,13 @@ std::optional<Move> LoopCollapse::solo_run(LocalState state, Value value) {
 }
 
 bool LoopCollapse::collapses(LocalState state) {
-  if (const auto found = decisions_.find(state); found != decisions_.end()) {
-    return found->second;
+  if (state >= decisions_.size()) {
+    decisions_.resize(state + 1);
   }
-  return decisions_[state] = decide(state);
+  if (!decisions_[state]) {
+    decisions_[state] = decide(state);
+  }
+  return *decisions_[state];
 }
 
 bool LoopCollapse::decide(LocalState head) {
@@ -100,41 +104,55 @@ bool LoopCollapse::decide(LocalState head) {
       (layout_.usage.locations[location] & access::plain) != 0 || !may_retry(knowledge_, head)) {
     return false;
   }
+  const std::uint32_t setting =
+      (layout_.has_clocks() ? 1U : 0U) | (layout_.has_clocks() && layout_.usage.fences != 0 ? 2U : 0U);
+  Knowledge::LoopCheck check = std::exchange(knowledge_.loop_check(head), {});
+  if (check.states.empty() || check.setting != setting) {
+    check = {.setting = setting, .states = {head}};
+  }
+  if (!check.has_failed && check.values < knowledge_.value_count(location)) {
+    check.has_failed = !extend(check, location);
+  }
+  // The wait alone could sleep on a message that seq_cst order forbids the run's load to read.
+  const bool collapses = !check.has_failed && !(check.sleeps && layout_.has_reaches());
+  knowledge_.loop_check(head) = std::move(check);
+  return collapses;
+}
+
+// Tries the states that were checked before on the new values, and new retry states on all.
+bool LoopCollapse::extend(Knowledge::LoopCheck& check, LocationId location) {
   const ValueId value_count = knowledge_.value_count(location);
   std::vector<Move> from_head;
   for (ValueId id = 0; id < value_count; ++id) {
-    const std::optional<Move> run = solo_run(head, knowledge_.value(location, id));
+    const std::optional<Move> run = solo_run(check.states.front(), knowledge_.value(location, id));
     if (!run) {
       return false;
     }
     from_head.push_back(*run);
+    check.sleeps |= run->kind == Move::Kind::sleep;
   }
 
   // A loop that carries only the last value read has a few states for each value. One that counts its
   // rounds has no end of them.
   const std::size_t most_retry_states = 16 + 4 * std::size_t{value_count};
-  absl::flat_hash_set<LocalState> seen = {head};
-  std::vector<LocalState> unchecked = {head};
+  absl::flat_hash_set<LocalState> seen(check.states.begin(), check.states.end());
+  const std::size_t checked_before = check.states.size();
   std::vector<LocalState> retries;
-  while (!unchecked.empty()) {
-    const LocalState state = unchecked.back();
-    unchecked.pop_back();
+  for (std::size_t index = 0; index < check.states.size(); ++index) {
     retries.clear();
-    for (ValueId id = 0; id < value_count; ++id) {
-      if (!agrees_with_head(state, knowledge_.value(location, id), from_head[id], retries)) {
+    for (ValueId id = index < checked_before ? check.values : 0; id < value_count; ++id) {
+      if (!agrees_with_head(check.states[index], knowledge_.value(location, id), from_head[id], retries)) {
         return false;
       }
     }
-    for (const LocalState retry : retries) {
-      if (seen.insert(retry).second) {
-        unchecked.push_back(retry);
-      }
-    }
+    std::ranges::copy_if(retries, std::back_inserter(check.states),
+                         [&](LocalState retry) { return seen.insert(retry).second; });
     if (seen.size() > most_retry_states) {
       return false;
     }
     automaton_.budget().spend(value_count);
   }
+  check.values = value_count;
   return true;
 }
 
@@ -143,10 +161,6 @@ bool LoopCollapse::agrees_with_head(LocalState state, Value value, const Move& f
   const Action& action = automaton_.action(state);
   const std::optional<Move> run = solo_run(state, value);
   if (!run || !has_same_result(*run, from_head)) {
-    return false;
-  }
-  // The wait alone could sleep on a message that seq_cst order forbids the run's load to read.
-  if (run->kind == Move::Kind::sleep && layout_.has_reaches()) {
     return false;
   }
   const bool ends_loop = run->kind == Move::Kind::read || run->kind == Move::Kind::update;

@@ -14,9 +14,8 @@
 // Where happens-before is the precedence of a history, q's run must be ordered no more weakly either.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <optional>
+#include <vector>
 
 #include "checker/memory/layout.hpp"
 #include "checker/search/knowledge.hpp"
@@ -36,6 +35,7 @@ class LoopCollapse {
 
  private:
   bool decide(LocalState head);
+  bool extend(Knowledge::LoopCheck& check, LocationId location);
   bool agrees_with_head(LocalState state, Value value, const Move& from_head,
                         std::vector<LocalState>& retries);
   bool is_retry(LocationId location, const Move& move);
@@ -43,7 +43,7 @@ class LoopCollapse {
   const Knowledge& knowledge_;
   Automaton& automaton_;
   const Layout& layout_;
-  absl::flat_hash_map<LocalState, bool> decisions_;
+  std::vector<std::optional<bool>> decisions_;
 };
 
 // Whether a sample of the location's values shows the access pending in `state` being tried again.

@@ -13,8 +13,14 @@ struct Reductions {
   bool floors = true;
   bool dead_views = true;
   bool eager_steps = true;
+  bool ordered_atomics = true;
+  bool uncontended_steps = true;
+  bool guarded_tokens = true;
+  bool symmetry = true;
+  bool parking = true;
+  bool fence_floors = true;
 
-  static constexpr Reductions none() { return {false, false, false, false, false}; }
+  static constexpr Reductions none();
 };
 
 struct NamedReduction {
@@ -22,12 +28,26 @@ struct NamedReduction {
   bool Reductions::* is_on;
 };
 
-inline constexpr std::array<NamedReduction, 5> named_reductions = {{
+inline constexpr std::array<NamedReduction, 11> named_reductions = {{
     {"futile-reads", &Reductions::futile_reads},
     {"loop-collapse", &Reductions::loop_collapse},
     {"floors", &Reductions::floors},
     {"dead-views", &Reductions::dead_views},
     {"eager-steps", &Reductions::eager_steps},
+    {"ordered-atomics", &Reductions::ordered_atomics},
+    {"uncontended-steps", &Reductions::uncontended_steps},
+    {"guarded-tokens", &Reductions::guarded_tokens},
+    {"symmetry", &Reductions::symmetry},
+    {"parking", &Reductions::parking},
+    {"fence-floors", &Reductions::fence_floors},
 }};
+
+constexpr Reductions Reductions::none() {
+  Reductions reductions;
+  for (const NamedReduction& reduction : named_reductions) {
+    reductions.*reduction.is_on = false;
+  }
+  return reductions;
+}
 
 }  // namespace pinproof::checker

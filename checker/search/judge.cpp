@@ -2,15 +2,9 @@
 
 namespace pinproof::checker {
 
-Fault fault_of(const Failure& failure) {
-  switch (failure.kind) {
-    case Failure::Kind::assertion:
-      return {Verdict::assertion, failure.invariant};
-    case Failure::Kind::limit:
-      return {Verdict::incomplete};
-    default:
-      return {Verdict::error};
-  }
+bool Judge::is_final(const State& state) const {
+  return std::ranges::all_of(state.threads,
+                             [&](const State::Thread& thread) { return is_finished(automaton_, thread); });
 }
 
 Judgement Judge::judge(const State& state) {
@@ -19,10 +13,8 @@ Judgement Judge::judge(const State& state) {
   if (state.marks.race.location) {
     judgement.faults.push_back({Verdict::race, program.locations()[*state.marks.race.location].name});
   }
-  bool is_final = true;
   for (ThreadId id = 0; id < state.threads.size(); ++id) {
     const State::Thread& thread = state.threads[id];
-    is_final &= is_finished(automaton_, thread);
     if (!thread.asleep_on && automaton_.action(thread.local).kind == ActionKind::failed) {
       if (!failures_.contains(thread.local)) {
         failures_[thread.local] = fault_of(program.failure(id, thread.local));
@@ -31,7 +23,7 @@ Judgement Judge::judge(const State& state) {
       judgement.has_failed_thread = true;
     }
   }
-  if (is_final) {
+  if (is_final(state)) {
     judge_ending(state, judgement);
   } else if (monitor_ != nullptr && monitor_->is_rejected(state.marks.history)) {
     judgement.faults.push_back({Verdict::not_linearizable});

@@ -8,29 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "checker/fault.hpp"
 #include "checker/history/monitor.hpp"
 #include "checker/search/knowledge.hpp"
 
 namespace pinproof::checker {
-
-// A kind of failure, and what it is about: the location of a race, the invariant of an assertion, the
-// call that never returns in a hang.
-struct Fault {
-  Verdict verdict = Verdict::pass;
-  std::string subject;
-
-  // A sought fault with no subject is met by any.
-  [[nodiscard]] bool meets(const Fault& sought) const {
-    return verdict == sought.verdict && (sought.subject.empty() || subject == sought.subject);
-  }
-
-  auto operator<=>(const Fault&) const = default;
-};
-
-Fault fault_of(const Failure& failure);
-
-// Whether an outcome alone breaks the final condition. May be empty.
-using IsForbidden = std::function<bool(const Outcome&)>;
 
 struct Judgement {
   std::vector<Fault> faults;
@@ -49,6 +31,7 @@ class Judge {
         monitor_(monitor),
         is_forbidden_(std::move(is_forbidden)) {}
 
+  [[nodiscard]] bool is_final(const State& state) const;
   // Everything but hangs, which one state cannot show.
   Judgement judge(const State& state);
   // For a state that is known to hang: one fault for each call that is left unfinished.

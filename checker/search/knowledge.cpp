@@ -3,37 +3,63 @@
 namespace pinproof::checker {
 
 Knowledge::Knowledge(Automaton& automaton)
-    : automaton_(automaton), usage_(automaton.program().locations().size()) {
-  for (const Location& location : automaton.program().locations()) {
-    values_.emplace_back().insert(location.initial);
+    : automaton_(automaton),
+      values_(automaton.program().locations().size()),
+      refuted_(values_.size()),
+      usage_(values_.size()) {
+  for (LocationId location = 0; location < values_.size(); ++location) {
+    add_value(location, automaton.program().locations()[location].initial);
   }
 }
 
 void Knowledge::add_state(LocalState state) {
   if (state >= is_known_.size()) {
     is_known_.resize(state + 1);
+    last_edges_.resize(state + 1);
   }
   if (!is_known_[state]) {
     is_known_[state] = true;
     states_.push_back(state);
-    usage_.add(automaton_.action(state));
+    const Action& action = automaton_.action(state);
+    usage_.add(action);
+    // Code that compares and exchanges expects contention, and its loops collapse only on an atomic location.
+    if (action.kind == ActionKind::compare_exchange) {
+      refute(Guess::ordered, action.location);
+    }
     ++version_;
   }
 }
 
-void Knowledge::add_edge(LocalState from, LocalState to) {
-  if (known_edges_.emplace(from, to).second) {
-    add_state(from);
-    add_state(to);
-    edges_.emplace_back(from, to);
+void Knowledge::look_up_edge(const Edge& edge) {
+  if (known_edges_.emplace(edge.from, edge.to, edge.is_acquiring_update).second) {
+    add_state(edge.from);
+    add_state(edge.to);
+    edges_.push_back(edge);
     ++version_;
   }
+  last_edges_[edge.from] = edge;
+}
+
+void Knowledge::add_access(const Action& action) {
+  version_ += usage_.add(action) ? 1 : 0;
+  refute(Guess::ordered, action.location);
 }
 
 ValueId Knowledge::add_value(LocationId location, Value value) {
-  const auto [id, is_new] = values_[location].insert(value);
-  version_ += is_new ? 1 : 0;
-  return id;
+  Values& values = values_[location];
+  const auto [entry, is_new] = values.ids.try_emplace(value, value_count(location));
+  if (is_new) {
+    values.by_id.push_back(value);
+    ++version_;
+  }
+  return entry->second;
+}
+
+void Knowledge::refute(Guess guess, LocationId location) {
+  if (stands(guess, location)) {
+    refuted_[location] |= static_cast<std::uint8_t>(guess);
+    ++version_;
+  }
 }
 
 }  // namespace pinproof::checker

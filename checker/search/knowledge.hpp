@@ -1,48 +1,95 @@
 // What the passes of a search have seen of a program: the local states that threads reached, the steps
-// between them, and the values written. A pass is planned from this, and is trusted only if it adds
-// nothing: then no execution leaves what the plan foresaw.
+// between them, the values written, and the guesses of reductions that proved wrong. A pass is planned from
+// this, and is trusted only if it adds nothing: then no execution leaves what the plan foresaw.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
-#include <utility>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "checker/automaton.hpp"
-#include "checker/interner.hpp"
 #include "checker/memory/state.hpp"
 
 namespace pinproof::checker {
 
+// What a reduction assumes of every location, until a pass shows otherwise.
+enum class Guess : std::uint8_t {
+  ordered = 1,  // see reductions/ordered_atomics
+  sealed = 2,   // see reductions/guarded_tokens
+};
+
 class Knowledge {
  public:
+  struct Edge {
+    LocalState from = 0;
+    LocalState to = 0;
+    bool is_acquiring_update = false;
+
+    bool operator==(const Edge&) const = default;
+  };
+
+  // How far a loop has been checked for collapse. That costs the square of the number of values, so each pass
+  // goes on from the last.
+  struct LoopCheck {
+    std::uint32_t setting = 0;  // the facts of the layout that it depends on
+    ValueId values = 0;
+    bool has_failed = false;
+    bool sleeps = false;
+    std::vector<LocalState> states;  // the head and its retry states
+  };
+
   explicit Knowledge(Automaton& automaton);
 
   void add_state(LocalState state);
-  void add_edge(LocalState from, LocalState to);
+  void add_edge(const Edge& edge) {
+    if (edge.from >= last_edges_.size() || last_edges_[edge.from] != edge) {
+      look_up_edge(edge);
+    }
+  }
   // For an access inside a collapsed loop, whose own local state is never reached.
-  void add_access(const Action& action) { version_ += usage_.add(action) ? 1 : 0; }
+  void add_access(const Action& action);
   ValueId add_value(LocationId location, Value value);
+  void refute(Guess guess, LocationId location);
 
-  [[nodiscard]] Value value(LocationId location, ValueId id) const { return values_[location][id]; }
-  [[nodiscard]] ValueId value_count(LocationId location) const { return values_[location].size(); }
+  [[nodiscard]] Value value(LocationId location, ValueId id) const { return values_[location].by_id[id]; }
+  [[nodiscard]] ValueId value_count(LocationId location) const {
+    return static_cast<ValueId>(values_[location].by_id.size());
+  }
+  [[nodiscard]] bool stands(Guess guess, LocationId location) const {
+    return (refuted_[location] & static_cast<std::uint8_t>(guess)) == 0;
+  }
 
   // Both in the order that they were first seen.
   [[nodiscard]] const std::vector<LocalState>& states() const { return states_; }
-  [[nodiscard]] const std::vector<std::pair<LocalState, LocalState>>& edges() const { return edges_; }
+  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
 
   [[nodiscard]] const Usage& usage() const { return usage_; }
   // Grows whenever anything is added.
   [[nodiscard]] std::size_t version() const { return version_; }
   [[nodiscard]] Automaton& automaton() const { return automaton_; }
+  // A cache, which adds nothing to what is known.
+  [[nodiscard]] LoopCheck& loop_check(LocalState head) const { return loop_checks_[head]; }
 
  private:
+  struct Values {
+    std::vector<Value> by_id;
+    absl::flat_hash_map<Value, ValueId> ids;
+  };
+
+  void look_up_edge(const Edge& edge);
+
   Automaton& automaton_;
   std::vector<bool> is_known_;
   std::vector<LocalState> states_;
-  absl::flat_hash_set<std::pair<LocalState, LocalState>> known_edges_;
-  std::vector<std::pair<LocalState, LocalState>> edges_;
-  std::vector<Interner<Value>> values_;
+  absl::flat_hash_set<std::tuple<LocalState, LocalState, bool>> known_edges_;
+  std::vector<std::optional<Edge>> last_edges_;  // by the state that they leave
+  std::vector<Edge> edges_;
+  std::vector<Values> values_;
+  std::vector<std::uint8_t> refuted_;
+  mutable absl::flat_hash_map<LocalState, LoopCheck> loop_checks_;
   Usage usage_;
   std::size_t version_ = 0;
 };

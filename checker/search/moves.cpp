@@ -5,17 +5,15 @@
 namespace pinproof::checker {
 
 Move Moves::on(LocalState state, ValueId value) {
-  if (const auto found = moves_.find({state, value}); found != moves_.end()) {
+  const std::uint64_t key = std::uint64_t{state} << 32U | value;
+  if (const auto found = moves_.find(key); found != moves_.end()) {
     return found->second;
   }
   Automaton& automaton = knowledge_.automaton();
   const Value read = knowledge_.value(automaton.action(state).location, value);
   // A run can be missing only for a value that is new in this pass, which is then repeated.
-  std::optional<Move> move = collapses(state) ? loops_.solo_run(state, read) : std::nullopt;
-  if (!move) {
-    move = unless_futile(state, read, single_move(automaton, state, read));
-  }
-  return moves_[{state, value}] = *move;
+  const std::optional<Move> run = collapses(state) ? loops_.solo_run(state, read) : std::nullopt;
+  return moves_[key] = unless_futile(state, read, run ? *run : single_move(automaton, state, read));
 }
 
 std::optional<Move> Moves::spurious_on(LocalState state, ValueId value) {
@@ -26,6 +24,15 @@ std::optional<Move> Moves::spurious_on(LocalState state, ValueId value) {
     return std::nullopt;
   }
   return unless_futile(state, action.expected, spurious_failure(automaton, state));
+}
+
+bool Moves::always_uses_message(LocalState state) {
+  const Action& action = knowledge_.automaton().action(state);
+  if ((access_kinds(action) & ~access::futex) == 0) {
+    return false;
+  }
+  return action.kind == ActionKind::store ||
+         (layout_.usage.locations[action.location] & access::futex) == 0 || !collapses(state);
 }
 
 Move Moves::unless_futile(LocalState state, Value value, Move move) const {

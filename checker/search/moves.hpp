@@ -27,6 +27,8 @@ class Moves {
   // The further move of a weak compare-exchange, where it has one.
   std::optional<Move> spurious_on(LocalState state, ValueId value);
   bool collapses(LocalState state) { return reductions_.loop_collapse && loops_.collapses(state); }
+  // Whether every move from the state reads or writes. A futex call does neither, and a loop may end in one.
+  bool always_uses_message(LocalState state);
 
  private:
   [[nodiscard]] Move unless_futile(LocalState state, Value value, Move move) const;
@@ -36,7 +38,7 @@ class Moves {
   Reductions reductions_;
   PathSet sought_paths_;
   LoopCollapse loops_;
-  absl::flat_hash_map<std::pair<LocalState, ValueId>, Move> moves_;
+  absl::flat_hash_map<std::uint64_t, Move> moves_;  // by state and value
 };
 
 }  // namespace pinproof::checker

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "checker/history/real_time_monitor.hpp"
 #include "checker/reductions/reductions.hpp"
 #include "checker/search/judge.hpp"
 #include "checker/search/step.hpp"
@@ -21,7 +22,7 @@ struct SearchOptions {
   // `monitor` is carried in the states, and a history that it rejects is a fault. `screen` is run over
   // the graph afterwards, and only tells whether there is such a history.
   HistoryMonitor* monitor = nullptr;
-  HistoryMonitor* screen = nullptr;
+  RealTimeMonitor* screen = nullptr;
   IsForbidden is_forbidden;
   // With one, the search looks on past other faults until it meets this. With none, it ends at the first
   // race, assertion or error.
@@ -31,7 +32,8 @@ struct SearchOptions {
 };
 
 struct SearchResult {
-  // The simplest execution for each fault. Until it is replayed, it is only a claim.
+  // An execution for each fault, and the simplest for the first by rank. Until it is replayed, it is only a
+  // claim.
   std::map<Fault, std::vector<Step>> faults;
   std::set<Outcome> outcomes;
   std::set<Outcome> sc_outcomes;  // those that need no stale step; only if exhaustive
@@ -45,7 +47,7 @@ struct SearchResult {
 
 SearchResult search(Knowledge& knowledge, const SearchOptions& options);
 
-// One cheap pass under sc, which teaches a later search most of what it must know. Its faults are claims
+// A cheap look under sc, which teaches a later search most of what it must know. Its faults are claims
 // like any others; nothing else in its result is to be trusted.
 SearchResult scout(Knowledge& knowledge, const Reductions& reductions, const std::optional<Fault>& sought);
 

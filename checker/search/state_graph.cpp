@@ -116,12 +116,30 @@ std::vector<StateGraph::Edge> StateGraph::simplest_path(std::span<const StateId>
   return path ? *path : cheapest_path(targets, true).value();
 }
 
+std::vector<StateGraph::Edge> StateGraph::first_path(StateId target) const {
+  // A state gets its id when an edge first leads to it.
+  std::vector<std::pair<StateId, Edge>> arrivals(1);
+  for (StateId from = 0; from < first_edge_.size() && arrivals.size() <= target; ++from) {
+    for_each_edge(from, [&](const Edge& edge) {
+      if (edge.to == arrivals.size()) {
+        arrivals.emplace_back(from, edge);
+      }
+    });
+  }
+  std::vector<Edge> path;
+  for (StateId state = target; state != 0; state = arrivals.at(state).first) {
+    path.push_back(arrivals.at(state).second);
+  }
+  std::ranges::reverse(path);
+  return path;
+}
+
 // Dijkstra's algorithm, over pairs of a state and the thread that moved last.
 std::optional<std::vector<StateGraph::Edge>> StateGraph::cheapest_path(std::span<const StateId> targets,
                                                                        bool allows_stale) const {
   using Node = std::pair<StateId, std::uint16_t>;
   using Cost = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>;
-  using Arrival = std::pair<Node, Timing>;
+  using Arrival = std::tuple<Node, std::uint16_t, Timing>;
   using Candidate = std::tuple<Cost, Node, Arrival>;
 
   const absl::flat_hash_set<StateId> is_target(targets.begin(), targets.end());
@@ -137,19 +155,22 @@ std::optional<std::vector<StateGraph::Edge>> StateGraph::cheapest_path(std::span
     }
     if (is_target.contains(node.first)) {
       std::vector<Edge> path;
-      for (Node back = node; back != start; back = arrivals.at(back).first) {
-        path.push_back({back.first, back.second, arrivals.at(back).second});
+      for (Node back = node; back != start;) {
+        const auto [before, thread, timing] = arrivals.at(back);
+        path.push_back(
+            Edge{.to = back.first, .thread = thread, .thread_after = back.second, .timing = timing});
+        back = before;
       }
       std::ranges::reverse(path);
       return path;
     }
     for_each_edge(node.first, [&, cost = cost, node = node](const Edge& edge) {
       const auto [switches, not_fresh, length] = cost;
-      const Node next{edge.to, edge.thread};
+      const Node next{edge.to, edge.thread_after};
       if ((allows_stale || edge.timing != Timing::stale) && !arrivals.contains(next)) {
         candidates.emplace(Cost{switches + (edge.thread != node.second ? 1 : 0),
                                 not_fresh + (edge.timing == Timing::fresh ? 0 : 1), length + 1},
-                           next, Arrival{node, edge.timing});
+                           next, Arrival{node, edge.thread, edge.timing});
       }
     });
   }

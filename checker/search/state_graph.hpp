@@ -13,11 +13,14 @@ namespace pinproof::checker {
 
 class StateGraph {
  public:
+  static constexpr std::uint32_t label_count = 1U << 30U;
+
   struct Edge {
     StateId to;
     std::uint16_t thread;
-    Timing timing;
-    std::uint32_t events;  // numbers its HistoryEvents
+    std::uint16_t thread_after;  // its number in `to`, which symmetry may have changed
+    std::uint32_t label : 30;    // given by the HistoryScreen
+    Timing timing : 2;
   };
 
   // States are expanded in the order of their ids. Edges are added to the one most lately begun.
@@ -34,6 +37,8 @@ class StateGraph {
   // From state 0 to one of `targets`: with no stale edge if possible, then with the fewest switches of
   // thread, the fewest edges that are not fresh, and the fewest edges.
   [[nodiscard]] std::vector<Edge> simplest_path(std::span<const StateId> targets) const;
+  // The way in which the search first came to `target`. It costs far less to find.
+  [[nodiscard]] std::vector<Edge> first_path(StateId target) const;
 
   template <class Visit>
   void for_each_edge(StateId from, Visit visit) const {

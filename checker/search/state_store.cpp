@@ -1,53 +1,67 @@
 #include "checker/search/state_store.hpp"
 
+#include <array>
 #include <bit>
+#include <span>
 
 #include "checker/budget.hpp"
 
 namespace pinproof::checker {
 namespace {
 
-// A block is eight groups of eight bytes. It packs as a mask of its groups that are not zero; each of
-// those packs as a mask of its bytes that are not zero, then those bytes.
-constexpr std::size_t fan_out = 8;
+// A group is four words. It packs into 0, 2, 4 or 8 bytes, as its words are zeros, or fit four bits, or
+// eight. A block is four groups, after a byte that gives their forms. Branches would mostly be mispredicted
+// here.
+constexpr std::size_t block_groups = 4;
+constexpr std::size_t block_bytes = block_groups * sizeof(std::uint64_t);
 
-char* pack(const std::vector<std::uint64_t>& groups, char* out) {
-  for (std::size_t block = 0; block < groups.size(); block += fan_out) {
-    char* group_mask = out++;
-    unsigned used_groups = 0;
-    for (unsigned group = 0; group < fan_out; ++group) {
-      std::uint64_t bytes = groups[block + group];
-      if (bytes == 0) {
-        continue;
+constexpr std::size_t size_of_form(unsigned form) {
+  return (1U << form) & ~1U;
+}
+
+static_assert(std::endian::native == std::endian::little, "a packed group is the low bytes of a folded one");
+
+constexpr std::uint64_t spread(std::uint64_t bytes) {
+  return (bytes | bytes << 24U) & 0x00FF'00FF'00FF'00FFU;
+}
+
+char* pack(std::span<const std::uint64_t> groups, char* out) {
+  for (std::size_t block = 0; block < groups.size(); block += block_groups) {
+    char* forms_byte = out++;
+    unsigned forms = 0;
+    if ((groups[block] | groups[block + 1] | groups[block + 2] | groups[block + 3]) != 0) {
+#pragma GCC unroll 4
+      for (unsigned index = 0; index < block_groups; ++index) {
+        const std::uint64_t words = groups[block + index];
+        const unsigned form = static_cast<unsigned>(words != 0) +
+                              static_cast<unsigned>((words & 0xFFF0'FFF0'FFF0'FFF0) != 0) +
+                              static_cast<unsigned>((words & 0xFF00'FF00'FF00'FF00) != 0);
+        // The words are folded into one another's unused bits.
+        const std::uint64_t bytes = words | words >> 24U;
+        const std::array<std::uint64_t, 4> folded = {0, bytes | bytes >> 12U, bytes, words};
+        std::memcpy(out, &folded[form], sizeof words);
+        out += size_of_form(form);
+        forms |= form << (2 * index);
       }
-      used_groups |= 1U << group;
-      char* byte_mask = out++;
-      unsigned used_bytes = 0;
-      while (bytes != 0) {
-        const unsigned byte = std::countr_zero(bytes) / 8U;
-        used_bytes |= 1U << byte;
-        *out++ = static_cast<char>(bytes >> (8 * byte));
-        bytes &= ~(std::uint64_t{0xFF} << (8 * byte));
-      }
-      *byte_mask = static_cast<char>(used_bytes);
     }
-    *group_mask = static_cast<char>(used_groups);
+    *forms_byte = static_cast<char>(forms);
   }
   return out;
 }
 
-void unpack(std::string_view packed, std::vector<std::uint64_t>& groups) {
-  groups.clear();
-  std::size_t next = 0;
-  const auto take = [&] { return static_cast<unsigned char>(packed[next++]); };
-  while (next < packed.size()) {
-    const std::size_t block = groups.size();
-    groups.resize(block + fan_out);
-    for (unsigned used_groups = take(); used_groups != 0; used_groups &= used_groups - 1) {
-      std::uint64_t& bytes = groups[block + std::countr_zero(used_groups)];
-      for (unsigned used_bytes = take(); used_bytes != 0; used_bytes &= used_bytes - 1) {
-        bytes |= std::uint64_t{take()} << (8 * std::countr_zero(used_bytes));
-      }
+// May read up to seven bytes past the end.
+void unpack(std::string_view packed, std::uint64_t* groups) {
+  for (const char* in = packed.data(); in != packed.data() + packed.size(); groups += block_groups) {
+    const auto forms = static_cast<unsigned char>(*in++);
+    for (unsigned index = 0; index < block_groups; ++index) {
+      const unsigned form = (forms >> (2 * index)) & 3U;
+      std::uint64_t folded = 0;
+      std::memcpy(&folded, in, sizeof folded);
+      const std::uint64_t of_nibbles = ((folded & 0xFFFFU) | (folded & 0xFFFFU) << 12U) & 0x0F0F'0F0FU;
+      const std::uint64_t bytes = form == 1 ? of_nibbles : folded & 0xFFFF'FFFFU;
+      const std::array<std::uint64_t, 4> words = {0, spread(bytes), spread(bytes), folded};
+      groups[index] = words[form];
+      in += size_of_form(form);
     }
   }
 }
@@ -73,31 +87,31 @@ std::pair<StateId, bool> StateStore::insert(const State& state) {
   };
   std::size_t bytes = 0;
   for_each_part([&](auto part) { bytes += part.size_bytes(); });
-  const std::size_t block_count = bytes / (fan_out * fan_out) + 1;
-  flat_.resize(block_count * fan_out);
-  std::fill(flat_.end() - fan_out, flat_.end(), 0);
+  const std::size_t group_count = (bytes / block_bytes + 1) * block_groups;
+  flat_.resize(std::max(flat_.size(), group_count));
+  std::fill_n(flat_.data() + group_count - block_groups, block_groups, 0);
   auto* out = reinterpret_cast<std::byte*>(flat_.data());
   for_each_part([&](auto part) { out = std::ranges::copy(std::as_bytes(part), out).out; });
 
-  make_room(block_count * (1 + fan_out * (1 + fan_out)));
+  make_room(2 * group_count * sizeof(std::uint64_t));
   char* start = blocks_.back().data() + block_used_;
-  const std::string_view packed(start, pack(flat_, start));
+  const std::string_view packed(start, pack({flat_.data(), group_count}, start));
   if (size() == std::numeric_limits<StateId>::max()) {
     throw LimitReached("reached the limit of 2^32 states");
   }
-  const Entry candidate{size(), static_cast<std::uint32_t>(absl::Hash<std::string_view>{}(packed))};
-  packed_.push_back(packed);
-  const auto [entry, is_new] = entries_.insert(candidate);
-  if (is_new) {
+  const Probe probe{packed, static_cast<std::uint32_t>(absl::Hash<std::string_view>{}(packed))};
+  const StateId next_id = size();
+  const StateId id =
+      entries_.lazy_emplace(probe, [&](const auto& construct) { construct(Entry{next_id, probe.hash}); })->id;
+  if (id == next_id) {
+    packed_.push_back(packed);
     block_used_ += packed.size();
-  } else {
-    packed_.pop_back();
   }
-  return {entry->id, is_new};
+  return {id, id == next_id};
 }
 
 void StateStore::load(StateId id, State& into) {
-  unpack(packed_[id], flat_);
+  unpack(packed_[id], flat_.data());
   const auto* in = reinterpret_cast<const std::byte*>(flat_.data());
   const auto read = [&](auto part) {
     std::copy_n(in, part.size_bytes(), std::as_writable_bytes(part).data());

@@ -1,5 +1,5 @@
 // The states that a pass has seen. They are stored whole, never as hashes, so none is ever mistaken for
-// another. Most of a state is zeros, which take a bit each.
+// another. Most of a state is zeros, which take almost no room.
 #pragma once
 
 #include <absl/container/flat_hash_set.h>
@@ -34,15 +34,27 @@ class StateStore {
     std::uint32_t hash;
   };
 
+  struct Probe {
+    std::string_view packed;
+    std::uint32_t hash;
+  };
+
   struct Hash {
-    std::size_t operator()(Entry entry) const { return absl::Hash<std::uint32_t>{}(entry.hash); }
+    using is_transparent = void;
+
+    template <class Key>
+    std::size_t operator()(const Key& key) const {
+      return absl::Hash<std::uint32_t>{}(key.hash);
+    }
   };
 
   struct Equal {
+    using is_transparent = void;
     const std::deque<std::string_view>* packed;
 
-    bool operator()(Entry one, Entry other) const {
-      return one.hash == other.hash && (*packed)[one.id] == (*packed)[other.id];
+    bool operator()(Entry one, Entry other) const { return one.id == other.id; }
+    bool operator()(Entry entry, const Probe& probe) const {
+      return entry.hash == probe.hash && (*packed)[entry.id] == probe.packed;
     }
   };
 
@@ -52,7 +64,7 @@ class StateStore {
   std::size_t block_used_ = 0;
   std::deque<std::string_view> packed_;
   absl::flat_hash_set<Entry, Hash, Equal> entries_{0, Hash{}, Equal{&packed_}};
-  std::vector<std::uint64_t> flat_;
+  std::vector<std::uint64_t> flat_;  // as long as the longest state
 };
 
 }  // namespace pinproof::checker

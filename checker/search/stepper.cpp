@@ -1,52 +1,15 @@
 #include "checker/search/stepper.hpp"
 
+#include <utility>
+
 #include "checker/reductions/dead_views.hpp"
 #include "checker/reductions/eager_steps.hpp"
 #include "checker/reductions/floors.hpp"
 #include "checker/reductions/futile_reads.hpp"
+#include "checker/reductions/ordered_atomics.hpp"
+#include "checker/reductions/uncontended_steps.hpp"
 
 namespace pinproof::checker {
-namespace {
-
-// The messages of a location that a thread can use. A cell looks like a list of one.
-class Window {
- public:
-  Window(const State& state, ThreadId thread, LocationId location)
-      : state_(state), location_(location), slot_(state.layout().slot_of[location]) {
-    if (slot_ != absent) {
-      oldest = state.position(thread, slot_);
-      newest = state.message_count(slot_) - 1;
-    }
-  }
-
-  [[nodiscard]] ValueId value(std::size_t index) const {
-    return slot_ == absent ? state_.cell(location_) : state_.value(slot_, index);
-  }
-  [[nodiscard]] bool is_open(std::size_t index) const {
-    return index == newest || !state_.is_closed(slot_, index);
-  }
-  [[nodiscard]] bool allows_sleep(std::size_t index) const {
-    return index == newest || index >= state_.wake_floor(slot_);
-  }
-  [[nodiscard]] std::uint32_t staleness(std::size_t index) const { return newest - index; }
-
-  [[nodiscard]] Timing timing(std::size_t index, bool is_spurious) const {
-    if (index != newest) {
-      return Timing::stale;
-    }
-    return is_spurious ? Timing::spurious : Timing::fresh;
-  }
-
-  std::size_t oldest = 0;
-  std::size_t newest = 0;
-
- private:
-  const State& state_;
-  LocationId location_;
-  Slot slot_;
-};
-
-}  // namespace
 
 Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& reductions,
                  HistoryMonitor* monitor, PathSet sought_paths)
@@ -57,8 +20,19 @@ Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& r
       monitor_(monitor),
       moves_(knowledge, layout, reductions, sought_paths),
       next_(layout) {
-  if (reductions.floors || reductions.dead_views) {
+  if (reductions.floors || reductions.dead_views || reductions.uncontended_steps ||
+      reductions.guarded_tokens) {
     lookahead_.emplace(knowledge, layout, moves_);
+  }
+  if (reductions.guarded_tokens && layout.token_words() != 0) {
+    guards_.emplace(knowledge, layout, *lookahead_);
+  }
+  if (reductions.parking && layout.is_weak) {
+    parking_.emplace(automaton_, layout, moves_);
+  }
+  if (reductions.fence_floors && reductions.floors && layout.has_reaches() &&
+      (layout.usage.fences & fence::seq_cst) != 0) {
+    fence_floors_.emplace(knowledge, layout, *lookahead_, moves_);
   }
 }
 
@@ -73,6 +47,15 @@ State Stepper::initial_state() {
   return state;
 }
 
+std::optional<ThreadId> Stepper::offered_thread(const State& state) const {
+  for (ThreadId thread = 0; parking_ && thread < layout_.threads; ++thread) {
+    if (state.threads[thread].has_offer != 0) {
+      return thread;
+    }
+  }
+  return std::nullopt;
+}
+
 void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
   Mover mover{from, thread, from.threads[thread].local, visit};
   if (from.threads[thread].asleep_on) {
@@ -82,11 +65,14 @@ void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
     end(mover, Timing::spurious);
     return;
   }
+  if (from.threads[thread].has_offer != 0) {
+    decline_offer(mover);
+  }
   // A call begins as late as it can, which gives it the most predecessors.
   const bool is_calling = automaton_.action(mover.site).kind == ActionKind::call;
   if (is_calling) {
     const Resumed entered = automaton_.next(mover.site);
-    knowledge_.add_edge(mover.site, entered.state);
+    knowledge_.add_edge({mover.site, entered.state});
     paths_ |= entered.paths;
     mover.site = entered.state;
   }
@@ -103,30 +89,41 @@ void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
   }
 }
 
+Stepper::Range Stepper::choices(const Mover& mover, const Window& window) {
+  const State::Thread& thread = mover.from.threads[mover.thread];
+  if (thread.has_offer != 0) {
+    return {window.oldest, window.newest};
+  }
+  const bool is_parked =
+      window.oldest < window.newest && parking_ && parking_->pending_slot(thread) != absent;
+  return {is_parked ? window.newest : window.oldest, window.newest + 1};
+}
+
+void Stepper::decline_offer(const Mover& mover) {
+  begin(mover);
+  next_.threads[mover.thread].has_offer = 0;
+  tidy_and_visit(mover, Timing::fresh);
+}
+
 void Stepper::expand_store(const Mover& mover, const Action& action) {
   const Window window(mover.from, mover.thread, action.location);
-  const ValueId value = knowledge_.add_value(action.location, action.operand);
-  for (std::size_t index = window.newest + 1; index-- > window.oldest;) {
-    if (!window.is_open(index)) {
-      continue;
-    }
-    begin(mover);
-    if (machine_.store(next_, mover.thread, action.location, index, value, action.order)) {
-      list({mover.thread, window.staleness(index)});
-      advance(mover.thread, automaton_.next(mover.site));
-      end(mover, window.timing(index, false));
+  const Range range = choices(mover, window);
+  for (std::size_t index = range.end; index-- > range.begin;) {
+    if (window.is_open(index)) {
+      begin(mover);
+      if (make_store(mover.thread, action, index)) {
+        end(mover, window.timing(index, false));
+      }
     }
   }
 }
 
 void Stepper::expand_read(const Mover& mover, const Action& action) {
   const Window window(mover.from, mover.thread, action.location);
-  for (std::size_t index = window.newest + 1; index-- > window.oldest;) {
+  const Range range = choices(mover, window);
+  for (std::size_t index = range.end; index-- > range.begin;) {
     const Move move = moves_.on(mover.site, window.value(index));
-    const bool is_possible = (move.kind != Move::Kind::update || window.is_open(index)) &&
-                             (move.kind != Move::Kind::sleep || window.allows_sleep(index)) &&
-                             (move.kind != Move::Kind::proceed || index == window.newest);
-    if (is_possible) {
+    if (window.allows(move, index)) {
       try_move(mover, move, index, false);
     }
     if (action.may_fail_spuriously) {
@@ -149,107 +146,189 @@ void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, 
     paths_ |= index == window.newest ? move.next.paths : 0;
     return;
   }
-  const Value value = knowledge_.value(location, window.value(index));
-  const auto make = [&](const Move& made, bool is_listed_as_alternative) {
-    list_collapsed(mover, made, {mover.thread, window.staleness(index), is_listed_as_alternative}, value);
-    advance(mover.thread, made.next);
-    end(mover, window.timing(index, is_spurious));
-  };
-
   begin(mover);
-  if (!access(mover, move, index)) {
+  if (!make_move(mover.thread, move, index, is_spurious || move.kind == Move::Kind::proceed)) {
     return;
   }
-  // Where futile updates must run for their precedence, spinning would lengthen the list for ever.
+  const Value value = knowledge_.value(location, window.value(index));
+  const bool may_be_read = may_only_duplicate(layout_, value, move);
+  const bool is_read = may_be_read && reductions_.futile_reads &&
+                       changes_nothing(automaton_, mover.site, value, move) &&
+                       left_duplicate(next_, location, index);
+  if (!is_read) {
+    end(mover, window.timing(index, is_spurious));
+  }
   // A replay offers both forms, since it must accept whichever the search chose.
-  const bool may_elide = layout_.has_clocks() && move.kind == Move::Kind::update && move.written == value &&
-                         move.steps_before == 0 && !layout_.has_reaches() && !releases(move.order);
-  const bool elides = may_elide && reductions_.futile_reads && only_duplicates(mover, move, index);
-  if (!elides) {
-    make(move, is_spurious || move.kind == Move::Kind::proceed);
-  }
-  if (elides || (may_elide && !reductions_.futile_reads && lists_steps_)) {
-    const Move read{.kind = Move::Kind::read, .order = move.order, .next = move.next};
+  if (is_read || (may_be_read && !reductions_.futile_reads && lists_steps_)) {
     begin(mover);
-    access(mover, read, index);
-    make(read, true);
+    make_move(mover.thread, {.kind = Move::Kind::read, .order = move.order, .next = move.next}, index, true);
+    end(mover, window.timing(index, is_spurious));
   }
-}
-
-bool Stepper::access(const Mover& mover, const Move& move, std::size_t index) {
-  const LocationId location = automaton_.action(mover.site).location;
-  if (move.steps_before > 0 && (move.kind != Move::Kind::sleep || move.reads_first)) {
-    knowledge_.add_access({.kind = move.kind == Move::Kind::update ? ActionKind::update : ActionKind::load,
-                           .order = move.order,
-                           .location = location});
-  }
-  switch (move.kind) {
-    case Move::Kind::read:
-      return machine_.load(next_, mover.thread, location, index, move.order);
-    case Move::Kind::update:
-      return machine_.update(next_, mover.thread, location, index,
-                             knowledge_.add_value(location, move.written), move.order);
-    case Move::Kind::sleep:
-      next_.threads[mover.thread].asleep_on = MaybeLocation(location);
-      return !move.reads_first || machine_.load(next_, mover.thread, location, index, move.order);
-    default:
-      return true;
-  }
-}
-
-// Whether the update just made in next_ left a message that nobody could tell from its source.
-bool Stepper::only_duplicates(const Mover& mover, const Move& move, std::size_t index) {
-  const LocationId location = automaton_.action(mover.site).location;
-  const Slot slot = layout_.slot_of[location];
-  if (slot == absent || !layout_.is_weak || !changes_nothing(automaton_, mover.site, move.written, move)) {
-    return false;
-  }
-  const Word* source = next_.message(slot, index) + Layout::Message::view;
-  return std::equal(source, source + layout_.view.words,
-                    next_.message(slot, index + 1) + Layout::Message::view);
 }
 
 void Stepper::begin(const Mover& mover) {
   next_ = mover.from;
   next_.marks.race = {};
+  inserted_at_ = absent;
   steps_.clear();
-  LocalState& local = next_.threads[mover.thread].local;
-  events_ = {};
-  if (local != mover.site) {
-    events_.first = automaton_.action(local).call;
-  }
-  if (events_.first && monitor_ != nullptr) {
-    const Word* record = next_.record(mover.thread);
-    next_.marks.history = monitor_->after_call(next_.marks.history, mover.thread, *events_.first,
-                                               {record + layout_.view.clock, record + layout_.view.tokens});
-  }
-  local = mover.site;
+  events_.clear();
+  enter(mover.thread, mover.site);
 }
 
 void Stepper::end(const Mover& mover, Timing timing) {
-  const State::Thread& thread = next_.threads[mover.thread];
-  for (std::size_t count = 0; !thread.asleep_on; ++count) {
-    const LocalState local = thread.local;
-    const Action& action = automaton_.action(local);
-    if (action.kind != ActionKind::result) {
-      if (!reductions_.eager_steps || !is_eager(layout_, action) || count >= most_eager_steps ||
-          next_.marks.race.location) {
-        break;
-      }
-      list({mover.thread});
-    }
-    run_choiceless(mover.thread, action);
-    if (thread.local == local) {
-      break;
-    }
+  run_on(mover.thread);
+  check_ordered_guess(next_, knowledge_);
+  if (parking_) {
+    parking_->make_offers(next_, mover.from, mover.thread, inserted_at_);
   }
+  tidy_and_visit(mover, timing);
+}
+
+void Stepper::tidy_and_visit(const Mover& mover, Timing timing) {
   if (reductions_.floors && layout_.is_weak) {
-    raise_floors(next_, *lookahead_);
+    raise_floors(next_, *lookahead_, parking_ ? &*parking_ : nullptr,
+                 fence_floors_ ? &*fence_floors_ : nullptr);
   }
   if (reductions_.dead_views) {
-    clear_dead_views(next_, mover.thread, is_last(automaton_.action(thread.local).kind), *lookahead_);
+    const bool has_ended = is_last(automaton_.action(next_.threads[mover.thread].local).kind);
+    clear_dead_views(next_, mover.thread, has_ended, *lookahead_);
+  }
+  if (guards_) {
+    guards_->retire(next_);
   }
   mover.visit({next_, timing, events_, steps_});
+}
+
+// Adds the results and the eager steps that follow a step.
+void Stepper::run_on(ThreadId thread) {
+  const State::Thread& runner = next_.threads[thread];
+  for (std::size_t count = 0; !runner.asleep_on; ++count) {
+    const LocalState local = runner.local;
+    if (const Action& action = automaton_.action(local); action.kind == ActionKind::result) {
+      run_choiceless(thread, action);
+    } else if (count >= most_eager_steps || next_.marks.race.location || !take_eager_step(thread)) {
+      return;
+    }
+    if (runner.local == local) {
+      return;
+    }
+  }
+}
+
+bool Stepper::take_eager_step(ThreadId thread) {
+  Resumed site{next_.threads[thread].local};
+  if (automaton_.action(site.state).kind == ActionKind::call) {
+    if (!reductions_.eager_steps || !layout_.is_weak) {
+      return false;
+    }
+    const LocalState caller = site.state;
+    site = automaton_.next(caller);
+    knowledge_.add_edge({caller, site.state});
+    paths_ |= site.paths;
+  }
+  const Action& action = automaton_.action(site.state);
+  if (reductions_.eager_steps && is_eager(layout_, action)) {
+    enter(thread, site.state);
+    list({thread});
+    run_choiceless(thread, action);
+    return true;
+  }
+  if (!may_hurry(thread, action)) {
+    return false;
+  }
+  const Window window(next_, thread, action.location);
+  if (window.has_stale_choice(moves_, site.state, action)) {
+    return false;
+  }
+  // A step with the newest message is never forbidden.
+  if (action.kind == ActionKind::store) {
+    enter(thread, site.state);
+    return make_store(thread, action, window.newest);
+  }
+  const ValueId value = window.value(window.newest);
+  const Move move = moves_.on(site.state, value);
+  if ((move.kind != Move::Kind::read && move.kind != Move::Kind::update) ||
+      moves_.spurious_on(site.state, value) ||
+      may_only_duplicate(layout_, knowledge_.value(action.location, value), move)) {
+    return false;
+  }
+  enter(thread, site.state);
+  return make_move(thread, move, window.newest, false);
+}
+
+// Whether the other threads leave an atomic access free to run at once.
+bool Stepper::may_hurry(ThreadId thread, const Action& action) {
+  if ((access_kinds(action) & ~access::futex) == 0) {
+    return false;
+  }
+  if (layout_.slot_of[action.location] == absent) {
+    return reductions_.eager_steps && layout_.is_ordered[action.location] != 0;
+  }
+  return reductions_.uncontended_steps && is_uncontended(next_, thread, action, *lookahead_);
+}
+
+// Begins the pending call, if there is one.
+void Stepper::enter(ThreadId thread, LocalState site) {
+  const LocalState local = std::exchange(next_.threads[thread].local, site);
+  if (local == site) {
+    return;
+  }
+  const Action& call = automaton_.action(local);
+  events_.push_back(&call);
+  if (monitor_ != nullptr) {
+    const Word* record = next_.record(thread);
+    next_.marks.history = monitor_->after_call(next_.marks.history, thread, call.call,
+                                               {record + layout_.view.clock, record + layout_.view.tokens});
+  }
+}
+
+bool Stepper::make_store(ThreadId thread, const Action& action, std::size_t index) {
+  const std::uint32_t staleness = Window(next_, thread, action.location).staleness(index);
+  const ValueId value = knowledge_.add_value(action.location, action.operand);
+  if (!machine_.store(next_, thread, action.location, index, value, action.order)) {
+    return false;
+  }
+  list({thread, staleness});
+  advance(thread, automaton_.next(next_.threads[thread].local));
+  if (staleness > 0) {
+    inserted_at_ = layout_.slot_of[action.location];
+  }
+  if (guards_) {
+    guards_->after_store(next_, thread, action.location, action.order, staleness == 0);
+  }
+  return true;
+}
+
+bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bool is_alternative) {
+  const LocationId location = automaton_.action(next_.threads[thread].local).location;
+  const Window window(next_, thread, location);
+  const std::uint32_t staleness = window.staleness(index);
+  const bool updates = move.kind == Move::Kind::update;
+  const bool reads = updates || move.kind == Move::Kind::read || move.reads_first;
+  if (lists_steps_) {
+    list_collapsed(move, {thread, staleness, is_alternative},
+                   knowledge_.value(location, window.value(index)));
+  }
+  if (move.steps_before > 0 && reads) {
+    knowledge_.add_access(
+        {.kind = updates ? ActionKind::update : ActionKind::load, .order = move.order, .location = location});
+  }
+  if (updates ? !machine_.update(next_, thread, location, index, knowledge_.add_value(location, move.written),
+                                 move.order)
+              : reads && !machine_.load(next_, thread, location, index, move.order)) {
+    return false;
+  }
+  if (move.kind == Move::Kind::sleep) {
+    next_.threads[thread].asleep_on = MaybeLocation(location);
+  }
+  advance(thread, move.next, updates && acquires(move.order));
+  if (updates && staleness > 0) {
+    inserted_at_ = layout_.slot_of[location];
+  }
+  if (updates && guards_) {
+    guards_->after_update(next_, thread, location, move.order, staleness == 0);
+  }
+  return true;
 }
 
 // Loads and stores come here only for cells.
@@ -266,12 +345,13 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
       break;
     case ActionKind::fence:
       Machine::fence(next_, thread, action.order);
+      GuardedTokens::after_fence(next_, thread, action.order);
       break;
     case ActionKind::wake:
       Machine::wake(next_, thread, action.location);
       break;
     case ActionKind::result:
-      events_.second = action.operand;
+      events_.push_back(&action);
       if (monitor_ != nullptr) {
         next_.marks.history = monitor_->after_result(next_.marks.history, thread, action.operand);
       }
@@ -285,8 +365,8 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
   advance(thread, automaton_.next(next_.threads[thread].local, reply));
 }
 
-void Stepper::advance(ThreadId thread, Resumed next) {
-  knowledge_.add_edge(next_.threads[thread].local, next.state);
+void Stepper::advance(ThreadId thread, Resumed next, bool is_acquiring_update) {
+  knowledge_.add_edge({next_.threads[thread].local, next.state, is_acquiring_update});
   next_.threads[thread].local = next.state;
   paths_ |= next.paths;
 }
@@ -297,12 +377,11 @@ void Stepper::list(const Step& step) {
   }
 }
 
-void Stepper::list_collapsed(const Mover& mover, const Move& move, const Step& last, Value value) {
-  LocalState state = mover.site;
-  for (std::size_t count = 0; lists_steps_ && count < move.steps_before; ++count) {
+void Stepper::list_collapsed(const Move& move, const Step& last, Value value) {
+  LocalState state = next_.threads[last.thread].local;
+  for (std::size_t count = 0; count < move.steps_before; ++count) {
     const Move single = single_move(automaton_, state, value);
-    list(single.kind == Move::Kind::proceed ? Step{mover.thread, 0, true}
-                                            : Step{mover.thread, last.staleness});
+    list(single.kind == Move::Kind::proceed ? Step{last.thread, 0, true} : Step{last.thread, last.staleness});
     state = single.next.state;
   }
   list(last);

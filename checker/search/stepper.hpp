@@ -9,21 +9,19 @@
 
 #include "checker/history/monitor.hpp"
 #include "checker/memory/machine.hpp"
-#include "checker/reductions/lookahead.hpp"
-#include "checker/search/moves.hpp"
-#include "checker/search/step.hpp"
+#include "checker/reductions/fence_floors.hpp"
+#include "checker/reductions/guarded_tokens.hpp"
+#include "checker/reductions/parking.hpp"
+#include "checker/search/window.hpp"
 
 namespace pinproof::checker {
-
-// What a transition adds to the history: a call at its start, a result at its end, both or neither.
-using HistoryEvents = std::pair<std::optional<CallId>, std::optional<Value>>;
 
 // Valid only while the visitor runs.
 struct Transition {
   const State& to;
   Timing timing;
-  HistoryEvents events;
-  std::span<const Step> steps;  // empty unless the stepper lists them
+  std::span<const Action* const> events;  // its calls and results
+  std::span<const Step> steps;            // empty unless the stepper lists them
 };
 
 class Stepper {
@@ -35,6 +33,8 @@ class Stepper {
           PathSet sought_paths = 0);
 
   State initial_state();
+  // If there is one, no other thread may be expanded.
+  [[nodiscard]] std::optional<ThreadId> offered_thread(const State& state) const;
   void expand(const State& from, ThreadId thread, Visit visit);
 
   void list_steps() { lists_steps_ = true; }
@@ -49,18 +49,34 @@ class Stepper {
     Visit visit;
   };
 
+  // Of a list's messages, from `begin` to before `end`.
+  struct Range {
+    std::size_t begin;
+    std::size_t end;
+  };
+
+  Range choices(const Mover& mover, const Window& window);
   void expand_store(const Mover& mover, const Action& action);
   void expand_read(const Mover& mover, const Action& action);
   void try_move(const Mover& mover, const Move& move, std::size_t index, bool is_spurious);
-  bool access(const Mover& mover, const Move& move, std::size_t index);
-  bool only_duplicates(const Mover& mover, const Move& move, std::size_t index);
+  void decline_offer(const Mover& mover);
 
+  // A transition is built in next_, from begin() to end().
   void begin(const Mover& mover);
   void end(const Mover& mover, Timing timing);
+  void tidy_and_visit(const Mover& mover, Timing timing);
+  void run_on(ThreadId thread);
+  bool take_eager_step(ThreadId thread);
+  bool may_hurry(ThreadId thread, const Action& action);
+
+  // These make the step that is pending in next_, and return false if seq_cst order forbids it.
+  void enter(ThreadId thread, LocalState site);
+  bool make_store(ThreadId thread, const Action& action, std::size_t index);
+  bool make_move(ThreadId thread, const Move& move, std::size_t index, bool is_alternative);
   void run_choiceless(ThreadId thread, const Action& action);
-  void advance(ThreadId thread, Resumed next);
+  void advance(ThreadId thread, Resumed next, bool is_acquiring_update = false);
   void list(const Step& step);
-  void list_collapsed(const Mover& mover, const Move& move, const Step& last, Value value);
+  void list_collapsed(const Move& move, const Step& last, Value value);
 
   Knowledge& knowledge_;
   Automaton& automaton_;
@@ -69,9 +85,13 @@ class Stepper {
   HistoryMonitor* monitor_;
   Moves moves_;
   std::optional<Lookahead> lookahead_;
+  std::optional<GuardedTokens> guards_;
+  std::optional<Parking> parking_;
+  std::optional<FenceFloors> fence_floors_;
   Machine machine_;
   State next_;
-  HistoryEvents events_;
+  Slot inserted_at_ = absent;  // where the transition made a stale write
+  std::vector<const Action*> events_;
   bool lists_steps_ = false;
   std::vector<Step> steps_;
   PathSet paths_ = 0;

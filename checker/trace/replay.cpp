@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 #include <set>
 
 #include "checker/history/happens_before_monitor.hpp"
 #include "checker/history/real_time_monitor.hpp"
+#include "checker/search/judge.hpp"
 #include "checker/search/state_store.hpp"
 #include "checker/search/stepper.hpp"
 

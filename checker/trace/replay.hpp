@@ -7,8 +7,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include "checker/automaton.hpp"
+#include "checker/fault.hpp"
 #include "checker/history/specification.hpp"
-#include "checker/search/judge.hpp"
 #include "checker/search/step.hpp"
 
 namespace pinproof::checker {

@@ -1,1 +1,6 @@
-pinproof_add_test(explorer_test SOURCES linearizability_test.cpp production_code_test.cpp LIBRARIES pinproof_subject)
+pinproof_add_test(explorer_test SOURCES linearizability_test.cpp production_code_test.cpp symmetry_test.cpp
+                  LIBRARIES pinproof_subject)
+
+add_test(NAME Workloads.PassAndCatchPlantedBugs
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/workloads_test.sh $<TARGET_FILE:pinproof>
+                 ${PROJECT_SOURCE_DIR}/bench/search/workload.sh)

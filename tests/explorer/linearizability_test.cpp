@@ -1,6 +1,8 @@
 // The history monitors, on a register whose forms are right and wrong in known ways.
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "checker/cxx/checked_platform.hpp"
 #include "checker/cxx/library_program.hpp"
 #include "checker/explorer.hpp"
@@ -65,6 +67,11 @@ class RegisterSpec : public Specification {
     }
     return {{next, call.operation == get ? state.at(call.arguments[0]) : 0}};
   }
+
+  [[nodiscard]] std::optional<State> renamed(const State& state,
+                                             std::span<const ThreadId> /*order*/) const override {
+    return state;
+  }
 };
 
 litmus::Test compile(const std::string& threads) {
@@ -75,13 +82,14 @@ litmus::Test compile(const std::string& threads) {
   });
 }
 
-Answer check(Registers::Form form, const std::string& threads, MemoryModel model) {
+Answer check(Registers::Form form, const std::string& threads, MemoryModel model,
+             const Reductions& reductions = {}) {
   const litmus::Test test = compile(threads);
   Registers registers(form);
   LibraryProgram program(*test.script, registers, {});
   const RegisterSpec spec;
   Budget budget;
-  return explore(program, {.model = model, .specification = &spec}, budget);
+  return explore(program, {.model = model, .reductions = reductions, .specification = &spec}, budget);
 }
 
 using enum Registers::Form;
@@ -134,6 +142,50 @@ TEST(Linearizability, AcceptsAnAtomicObject) {
       EXPECT_EQ(check(seq_cst, threads, model).fault.verdict, Verdict::pass) << threads;
     }
   }
+}
+
+std::string random_calls(std::mt19937& random) {
+  constexpr std::array calls = {"put(0);", "put(1);",           "get(0);",
+                                "get(1);", "put(0); signal();", "await(); get(0);"};
+  return std::string("{ ") + calls[random() % calls.size()] + calls[random() % calls.size()] + " }\n";
+}
+
+TEST(Linearizability, IsJudgedAlikeWithAndWithoutReductionsOnIdenticalThreads) {
+  std::map<Verdict, int> tally;
+  for (std::uint32_t seed = 0; seed < 120; ++seed) {
+    std::mt19937 random(seed);
+    const std::string twin = random_calls(random);
+    std::string threads = "P0 " + twin;
+    threads += "P1 " + random_calls(random) + "P2 " + twin;
+    const Registers::Form form = seed % 2 == 0 ? relaxed : cached;
+    for (const MemoryModel model : {MemoryModel::sc, MemoryModel::cxx20}) {
+      const Verdict verdict = check(form, threads, model, Reductions::none()).fault.verdict;
+      ASSERT_EQ(check(form, threads, model).fault.verdict, verdict) << threads;
+      ++tally[verdict];
+    }
+  }
+  EXPECT_GE(tally[Verdict::pass], 40);
+  EXPECT_GE(tally[Verdict::not_linearizable], 20);
+}
+
+// It is wrong for the last of three threads alone, though its renamed() promises that all are alike.
+class PartialSpec : public RegisterSpec {
+ public:
+  [[nodiscard]] std::vector<Step> steps(const State& state, ThreadId thread,
+                                        const Call& call) const override {
+    return thread == 2 && state[0] == 0 ? std::vector<Step>{{state, 7}}
+                                        : RegisterSpec::steps(state, thread, call);
+  }
+};
+
+TEST(Linearizability, DoesNotTakeASpecificationsSymmetryOnTrust) {
+  const litmus::Test test = compile("P0 { put(0); }\nP1 { put(0); }\nP2 { put(0); }");
+  Registers registers(seq_cst);
+  LibraryProgram program(*test.script, registers, {});
+  const PartialSpec spec;
+  Budget budget;
+  EXPECT_EQ(explore(program, {.model = MemoryModel::sc, .specification = &spec}, budget).fault.verdict,
+            Verdict::not_linearizable);
 }
 
 }  // namespace

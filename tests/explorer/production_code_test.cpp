@@ -70,10 +70,11 @@ INSTANTIATE_TEST_SUITE_P(Scenario, EachReduction,
                                          "vacuum/wrong-no-wakeup", "killitems/recheck-sees-vacuum"),
                          test_name);
 
-// Each backend is before its pin, between pin and unpin, or done: 3 x 3 states. More means that the loops
-// have stopped collapsing, and fewer that coverage was lost.
+// Each backend is before its pin, between pin and unpin, or done. More states mean that the loops have
+// stopped collapsing, and fewer that coverage was lost.
 TEST(Search, TakesOneStepForEachPinAndUnpin) {
-  EXPECT_EQ(check("pin/two-pinners").states, 9);
+  EXPECT_EQ(check("pin/two-pinners", {}, {.uncontended_steps = false, .symmetry = false}).states, 3 * 3);
+  EXPECT_EQ(check("large/sixteen-pinners").states, 18 * 17 / 2);
 }
 
 TEST(Token, SurvivesItsText) {

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Prints a workload as a litmus file. In pins-N, N backends pin and unpin one buffer. In lsn-N and cleanup-N, N
+# read it beside one writer. In latch-N, N set the latch of one waiter.
+set -euo pipefail
+if [[ $# -ne 1 || ! $1 =~ ^(pins|lsn|cleanup|latch)-([1-9][0-9]{0,3})$ ]]; then
+  echo "usage: $0 {pins|lsn|cleanup|latch}-N" >&2
+  exit 2
+fi
+kind=${BASH_REMATCH[1]}
+backends=${BASH_REMATCH[2]}
+parts=$(dirname "$0")/workloads
+
+# Each thread calls one function with all the locations.
+thread() {
+  echo "P$1 ($parameters) { $2($(sed -E 's/[a-z_]+\* //g' <<<"$parameters")); }"
+}
+
+case $kind in
+  pins) many=pin_and_unpin one='' parameters='atomic_int* state' ;;
+  lsn) many=read_lsn one=write_lsn parameters='atomic_int* state, int* upper, int* lower' ;;
+  cleanup) many=read_page one=clean_page parameters='atomic_int* state, atomic_int* content, atomic_int* signal, int* row' ;;
+  latch) many=post_job one=await_jobs parameters='atomic_int* jobs, atomic_int* is_set, atomic_int* maybe_sleeping, atomic_int* signal' ;;
+esac
+
+printf 'C %s\n{}\n#define BACKENDS %s\n' "$1" "$backends"
+if [[ $kind == latch ]]; then
+  condition="jobs=$backends"
+else
+  cat "$parts/buffer_header.litmus.in"
+  pins=$((backends + (${#one} > 0)))
+  condition="state=$(((pins < 5 ? pins : 5) << 18))"
+fi
+cat "$parts/$kind.litmus.in"
+body=$(thread '' "$many")
+for ((backend = 0; backend < backends; ++backend)); do
+  echo "P$backend${body#P}"
+done
+if [[ -n $one ]]; then
+  thread "$backends" "$one"
+fi
+echo "forall ($condition)"

@@ -1,0 +1,87 @@
+// Turns the states in which a pass saw faults into executions of the real threads.
+#include <utility>
+
+#include "checker/search/pass.hpp"
+
+namespace pinproof::checker {
+
+void Pass::find_executions() {
+  std::vector<Fault> faults;
+  faults.reserve(sightings_.size());
+  for (const auto& [fault, states] : sightings_) {
+    faults.push_back(fault);
+  }
+  stepper_.list_steps();
+  // Only the first fault of the last pass is likely to be shown.
+  bool is_shown = is_trusted() || result_.limit;
+  for (const Fault& fault : by_rank(std::move(faults), options_.sought)) {
+    const std::vector<StateId>& states = sightings_.at(fault);
+    result_.faults[fault] = steps_along(
+        std::exchange(is_shown, false) ? graph_.simplest_path(states) : graph_.first_path(states.front()),
+        fault);
+  }
+}
+
+std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, const Fault& fault) {
+  std::vector<Step> steps;
+  // By thread of the stored state: which thread of the execution it is.
+  ThreadOrder real = identity_order(layout_.threads);
+  store_.load(0, current_);
+  for (const StateGraph::Edge& edge : path) {
+    bool is_found = false;
+    stepper_.expand(current_, edge.thread, [&](const Transition& transition) {
+      if (is_found || transition.timing != edge.timing ||
+          store_.insert(symmetry_.canonical(transition.to, edge.thread)).first != edge.to) {
+        return;
+      }
+      is_found = true;
+      for (Step step : transition.steps) {
+        step.thread = real[step.thread];
+        steps.push_back(step);
+      }
+      const ThreadOrder before = real;
+      std::ranges::transform(symmetry_.order(), real.begin(),
+                             [&](ThreadId thread) { return before[thread]; });
+    });
+    store_.load(edge.to, current_);
+  }
+  const ThreadOrder names = names_to_show(steps, real, fault);
+  for (Step& step : steps) {
+    step.thread = names[step.thread];
+  }
+  return steps;
+}
+
+// Renames the threads of an execution that ends in current_. They are numbered in the order of their first
+// steps, unless only some arrangements of a final state have the fault.
+ThreadOrder Pass::names_to_show(const std::vector<Step>& steps, const ThreadOrder& real, const Fault& fault) {
+  ThreadOrder names = identity_order(layout_.threads);
+  for (const std::vector<ThreadId>& members : symmetry_.classes()) {
+    std::vector<ThreadId> by_first_step = members;
+    std::ranges::stable_sort(by_first_step, {}, [&](ThreadId thread) {
+      return std::ranges::find(steps, thread, &Step::thread) - steps.begin();
+    });
+    for (std::size_t rank = 0; rank < members.size(); ++rank) {
+      names[by_first_step[rank]] = members[rank];
+    }
+  }
+  const auto has_fault = [&](const Judgement& judgement) {
+    return std::ranges::count(judgement.faults, fault) > 0;
+  };
+  State shown = current_;
+  for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
+    shown.threads[names[real[thread]]] = current_.threads[thread];
+  }
+  if (!judge_.is_final(current_) || has_fault(judge_.judge(shown))) {
+    return names;
+  }
+  judge_arrangements(current_, [&](const Judgement& arranged, const ThreadOrder& order) {
+    for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
+      names[real[order[thread]]] = thread;
+    }
+    return !has_fault(arranged);
+  });
+  return names;
+}
+
+}  // namespace pinproof::checker

@@ -1,0 +1,91 @@
+// Symmetry on the production code, whose backends have ids and whose specification names them.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+
+#include "cli/subject.hpp"
+
+namespace pinproof::checker {
+namespace {
+
+Answer check_threads(std::string_view headers, const std::vector<std::string>& bodies,
+                     const Reductions& reductions = {}) {
+  std::string text = fmt::format("PG twins\n{}\n{{ buffers = 1; }}\n", headers);
+  for (std::size_t thread = 0; thread < bodies.size(); ++thread) {
+    text += fmt::format("P{} {{ {} }}\n", thread, bodies[thread]);
+  }
+  cli::Subject subject(text + "locations [usage[0]; value[0]; lsn[0];]\n", "twins.litmus");
+  Budget budget;
+  return explore(subject.program(), subject.question(MemoryModel::cxx20, reductions), budget);
+}
+
+constexpr std::array<const char*, 8> page_visits = {
+    "pin(0); unpin(0);",
+    "pin(0); lock_shared(0); int seen = read(0); unlock(0); unpin(0);",
+    "pin(0); lock_exclusive(0); int seen = read(0); write(0, seen + 1); unlock(0); unpin(0);",
+    "pin(0); lock_shared(0); uint64 seen = read_lsn(0); unlock(0); unpin(0);",
+    "pin(0); lock_shared(0); hint(0); unlock(0); unpin(0);",
+    "pin(0); int got = try_lock_for_cleanup(0); if (got) { write(0, 7); unlock(0); } unpin(0);",
+    "pin(0); int seen = read(0); unpin(0);",
+    "lock_header(0); unlock_header(0);",
+};
+
+TEST(Symmetry, AndTheOtherOrderingReductionsChangeNoFindingOnRandomScenarios) {
+  constexpr Reductions reference_reductions{.ordered_atomics = false,
+                                            .uncontended_steps = false,
+                                            .guarded_tokens = false,
+                                            .symmetry = false,
+                                            .parking = false};
+  constexpr std::array variants = {
+      "", "", "", "Variant=pin-forgets-usage", "Variant=pin-ignores-lock-bit", "Variant=unlocked-halves"};
+  std::map<Verdict, int> tally;
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
+    std::mt19937 random(seed);
+    std::vector<std::string> bodies(3, page_visits[random() % page_visits.size()]);
+    bodies[seed % bodies.size()] = page_visits[random() % page_visits.size()];
+    const char* variant = variants[random() % variants.size()];
+    SCOPED_TRACE(fmt::format("{}\n{}", variant, fmt::join(bodies, "\n")));
+    const Answer reference = check_threads(variant, bodies, reference_reductions);
+    const Answer answer = check_threads(variant, bodies);
+    // Either of a race and a failed assertion may come first.
+    ASSERT_EQ(std::max(answer.fault.verdict, Verdict::assertion),
+              std::max(reference.fault.verdict, Verdict::assertion));
+    ASSERT_EQ(answer.fault.verdict == Verdict::pass, reference.fault.verdict == Verdict::pass);
+    if (reference.fault.verdict == Verdict::pass) {
+      EXPECT_EQ(answer.outcomes, reference.outcomes);
+      EXPECT_EQ(answer.sc_outcomes, reference.sc_outcomes);
+      EXPECT_LT(answer.states, reference.states);
+    }
+    ++tally[reference.fault.verdict];
+  }
+  EXPECT_GE(tally[Verdict::pass], 12);
+  EXPECT_LE(tally[Verdict::pass], 27);
+}
+
+// A backend that waits for a cleanup lock stores its id, and sleeps on its own latch.
+TEST(Symmetry, IsGivenUpForBackendsWhoseIdsShow) {
+  const std::vector<std::string> bodies(
+      2, "pin(0); int got = lock_for_cleanup(0); if (got) unlock(0); unpin(0);");
+  const Answer answer = check_threads("", bodies);
+  const Answer reference = check_threads("", bodies, {.symmetry = false});
+  EXPECT_EQ(answer.fault.verdict, Verdict::pass);
+  EXPECT_EQ(answer.outcomes, reference.outcomes);
+  EXPECT_EQ(answer.states, reference.states);
+}
+
+TEST(Symmetry, LeavesACounterexampleAsShortAsItWas) {
+  const std::vector<std::string> bodies(4, page_visits[0]);
+  const auto switches = [&](const Reductions& reductions) {
+    std::vector<Step> steps =
+        check_threads("Variant=load-then-store-pin", bodies, reductions).counterexample.value().token.steps;
+    const auto repeats = std::ranges::unique(steps, {}, &Step::thread);
+    EXPECT_EQ(steps.front().thread, 0);
+    return steps.size() - repeats.size();
+  };
+  EXPECT_EQ(switches({}), switches({.symmetry = false}));
+}
+
+}  // namespace
+}  // namespace pinproof::checker
