@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
+
 namespace pinproof::prove {
 namespace {
 
@@ -35,6 +37,10 @@ Candidates candidates_for(const System& system, const Event& event) {
 // False if an argument is not of its parameter's sort.
 bool bind_parameters(Instance& instance, const Step& step, const Event& event) {
   const System& system = instance.system();
+  if (step.trigger->indexes.size() > event.indexes.size()) {
+    throw std::runtime_error(fmt::format("{}: the step '{}' names more arguments than `{}` has", step.place,
+                                         step.name, event.operation));
+  }
   instance.bind(me_binder, event.backend);
   for (std::size_t at = 0; at < step.trigger->indexes.size(); ++at) {
     const BinderId index = step.trigger->indexes[at];

@@ -36,8 +36,7 @@ TieAnswer tie_scenario(const System& system, const cli::Input& input, const TieQ
 
 std::string why_not_built_in(const scenario::Scenario& scenario) {
   if (!scenario.variant.empty()) {
-    return fmt::format("it runs the variant `{}`, and no wrong variant of the system names it",
-                       scenario.variant);
+    return fmt::format("it runs the variant `{}` in place of the production code", scenario.variant);
   }
   if (scenario.expected == Verdict::assertion || scenario.expected == Verdict::race) {
     return fmt::format("it misuses the operations, and expects the verdict `{}`",

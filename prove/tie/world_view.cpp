@@ -47,17 +47,18 @@ std::size_t world_size(const scenario::Scenario& scenario, const Sort& sort) {
 // Enumerations are matched by position.
 Number given_value(const Settings& settings, const std::string& name, Number index) {
   const bool is_logged = pool_of(settings, index) == data_pool || settings.logged;
-  return meaning_of<Number>({{"form", static_cast<Number>(settings.lsn)},
-                             {"pool_of", pool_of(settings, index)},
-                             {"logged", is_logged},
-                             {"hints_move_lsn", is_logged && settings.checksums},
-                             {"page_of", settings.buffers},
-                             {"is_leaf", pool_of(settings, index) == index_pool},
-                             {"leaf_number", leaf_number(settings, index)},
-                             {"position", index},
-                             {"now", binding::xid::running},
-                             {"horizon", binding::xid::running}},
-                            name);
+  return meaning_of<Number>(
+      {{"form", static_cast<Number>(settings.lsn)},
+       {"pool_of", pool_of(settings, index)},
+       {"logged", is_logged || (pool_of(settings, index) == index_pool && settings.fake_lsns)},
+       {"hints_move_lsn", is_logged && settings.checksums},
+       {"page_of", settings.buffers},
+       {"is_leaf", pool_of(settings, index) == index_pool},
+       {"leaf_number", leaf_number(settings, index)},
+       {"position", index},
+       {"now", binding::xid::running},
+       {"horizon", binding::xid::running}},
+      name);
 }
 
 bool has_lsn_field(scenario::LsnForm form, std::string_view field) {
@@ -114,6 +115,10 @@ Number tid_of_entry(const SharedMemory& memory, Value value) {
   return memory.decode<impl::IndexEntry>(value).tid.slot;
 }
 
+Number key_of_entry(const SharedMemory& memory, Value value) {
+  return memory.decode<impl::IndexEntry>(value).key;
+}
+
 // Any other field is its variable's whole value.
 const std::map<std::string_view, Number (*)(const SharedMemory&, Value)>& partial_fields() {
   using Lock = impl::RwLock<checker::CheckedPlatform>;
@@ -128,7 +133,8 @@ const std::map<std::string_view, Number (*)(const SharedMemory&, Value)>& partia
       {"use", of_tuple<&impl::Tuple::use>},
       {"inserted_by", of_tuple<&impl::Tuple::inserted_by>},
       {"deleted_by", of_tuple<&impl::Tuple::deleted_by>},
-      {"entry_tid", tid_of_entry}};
+      {"entry_tid", tid_of_entry},
+      {"entry_key", key_of_entry}};
   return decoders;
 }
 
@@ -140,7 +146,7 @@ std::string unknown_setting(const litmus::Setting& setting) {
       {"checksums", {"on", "off"}},
       {"lsn", {"halves", "word", "descriptor"}},
       {"rows", {"live", "dead", "pruned"}},
-      {"index", {"logged", "unlogged"}}};
+      {"index", {"logged", "unlogged", "fake_lsns"}}};
   const auto words = words_of.find(setting.name);
   if (words == words_of.end()) {
     return setting.name;
