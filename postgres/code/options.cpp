@@ -1,0 +1,106 @@
+#include "postgres/code/options.hpp"
+
+#include <boost/program_options/value_semantic.hpp>
+#include <sstream>
+
+#include "cli/command_line.hpp"
+#include "cli/inputs.hpp"
+
+namespace pinproof::bitcode {
+namespace {
+
+namespace po = boost::program_options;
+
+po::options_description describe_options() {
+  po::options_description options("Options", 110);
+  const auto add = [&](const char* name, const char* value, const std::string& help) {
+    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
+  };
+  add("pg-config", "PATH", "of the installation to check (default: pg_config on the path)");
+  add("format", "FORMAT", "text or json");
+  add("memory-model", "MODEL", "x86-64 (the default) or sc");
+  add("jobs", "N", "scenarios to check at once (default: the number of cores)");
+  add("timeout", "SECONDS", "for each scenario (default: none)");
+  add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
+  options.add_options()("outcomes", "list every outcome");
+  options.add_options()("mutate", po::value<std::vector<std::string>>()->value_name("NAME"),
+                        "plant a bug in the loaded bitcode; may be repeated");
+  options.add_options()("fences", "search with full barriers even where a cheaper search would decide");
+  add("replay", "TOKEN", "judge only this execution of one file");
+  add("clang", "PATH", "compiles the harness (default: the one that compiled the bitcode)");
+  add("harness", "FOLDER", "an edited copy of the harness, for a patch that adds shared fields or calls");
+  options.add_options()("help,h", "show this help");
+  return options;
+}
+
+void read_code_options(Options& options, const po::variables_map& values) {
+  const auto read = [&](const std::string& name, auto& into) {
+    if (values.contains(name)) {
+      into = values[name].as<std::string>();
+      options.command_for_same_code.insert(options.command_for_same_code.end(), {"--" + name, into});
+    }
+  };
+  options.sources.harness = cli::data_folder() / "postgres-code";
+  read("pg-config", options.sources.pg_config);
+  read("clang", options.sources.clang);
+  read("harness", options.sources.harness);
+  if (values.contains("mutate")) {
+    options.mutations = values["mutate"].as<std::vector<std::string>>();
+  }
+  for (const std::string& name : options.mutations) {
+    options.command_for_same_code.insert(options.command_for_same_code.end(), {"--mutate", name});
+  }
+}
+
+void read_search_options(Options& options, const po::variables_map& values) {
+  const auto given = [&](const char* name, auto read) {
+    if (values.contains(name)) {
+      read(values[name].as<std::string>());
+    }
+  };
+  given("format", [&](const auto& text) {
+    options.prints_json = cli::choose("format", text, std::array{"text", "json"}) == 1;
+  });
+  given("memory-model", [&](const auto& text) {
+    options.search.is_sequentially_consistent =
+        cli::choose("memory model", text, std::array{"x86-64", "sc"}) == 1;
+  });
+  given("jobs", [&](const auto& text) { options.jobs = cli::positive("jobs", text, cli::most_jobs); });
+  given("timeout", [&](const auto& text) { options.limits.seconds = cli::positive("timeout", text, 1e9); });
+  given("max-memory", [&](const auto& text) {
+    options.limits.megabytes = cli::positive<std::size_t>("max-memory", text, 1'000'000'000);
+  });
+  given("replay", [&](const auto& text) {
+    try {
+      options.search.token = checker::parse_token(text);
+    } catch (const std::invalid_argument& error) {
+      throw cli::UsageError(error.what());
+    }
+    options.search.is_sequentially_consistent = options.search.token->model == checker::MemoryModel::sc;
+  });
+  options.search.uses_fences = values.contains("fences");
+  options.lists_outcomes = values.contains("outcomes");
+}
+
+}  // namespace
+
+Options parse_options(const std::vector<std::string>& words) {
+  const po::options_description visible = describe_options();
+  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, visible);
+  if (values.contains("help")) {
+    std::ostringstream help;
+    help << "Usage: pinproof postgres code [FILE|FOLDER|PROTOCOL]... [OPTIONS]\n\n"
+         << "Runs scenarios on the bitcode that PostgreSQL installs. With no argument, the built-in suite.\n\n"
+         << visible;
+    return {.help = help.str()};
+  }
+  Options options{.jobs = cli::usable_cores(), .command_for_same_code = {words.front(), "postgres", "code"}};
+  if (values.contains("argument")) {
+    options.arguments = values["argument"].as<std::vector<std::string>>();
+  }
+  read_code_options(options, values);
+  read_search_options(options, values);
+  return options;
+}
+
+}  // namespace pinproof::bitcode

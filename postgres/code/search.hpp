@@ -1,0 +1,25 @@
+// Searches one scenario on the bitcode, and compares the findings with those on our own code.
+#pragma once
+
+#include <optional>
+
+#include "checker/explorer.hpp"
+#include "cli/result.hpp"
+#include "cli/subject.hpp"
+#include "postgres/code/installation.hpp"
+
+namespace pinproof::bitcode {
+
+struct SearchOptions {
+  bool is_sequentially_consistent = false;
+  // Skips the cheaper search, which reads locked instructions as acquire and release only.
+  bool uses_fences = false;
+  // With one, only that execution is judged.
+  std::optional<checker::Token> token;
+};
+
+// Adds `agreement`, `fences`, `functions` and `stubs` to the result. Throws as checker::explore does.
+checker::Answer search_bitcode(const Installation& installation, const SearchOptions& options,
+                               cli::Subject& subject, checker::Budget& budget, cli::Json& result);
+
+}  // namespace pinproof::bitcode
