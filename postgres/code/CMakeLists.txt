@@ -34,8 +34,8 @@ add_library(pinproof_bitcode_reader STATIC inline_assembly.cpp linker.cpp read_b
 target_include_directories(pinproof_bitcode_reader SYSTEM PRIVATE ${llvm_headers})
 target_link_libraries(pinproof_bitcode_reader PRIVATE ${llvm_library} absl::strings fmt::fmt)
 
-add_library(pinproof_bitcode STATIC bitcode_program.cpp interpreter.cpp liveness.cpp memory.cpp mutation.cpp
-                                    world.cpp)
+add_library(pinproof_bitcode STATIC arithmetic.cpp bitcode_program.cpp interpreter.cpp liveness.cpp
+                                    lock_attempts.cpp memory.cpp mutation.cpp world.cpp)
 target_link_libraries(pinproof_bitcode PUBLIC pinproof_scenario)
 
 pinproof_add_command(

@@ -156,7 +156,11 @@ void load_by_facts(Installation& installation, const Sources& sources, const fs:
   }
   installation.module = read_bitcode(compile_harness(sources, version_folder), modules);
   for (Function& function : installation.module.functions) {
-    function.retry_path = facts.at("retry_paths").value(function.name, "");
+    for (Instruction& instruction : function.code) {
+      if (instruction.op == Op::compare_exchange) {
+        instruction.text = facts.at("retry_paths").value(function.name, "");
+      }
+    }
   }
   facts.at("racy_fields").get_to(installation.racy_fields);
   for (const auto& [name, mutation] : facts.at("mutations").items()) {

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "postgres/code/arithmetic.hpp"
+
 namespace pinproof::bitcode {
 namespace {
 
@@ -15,60 +17,6 @@ using checker::Reply;
 
 constexpr std::size_t most_steps_between_accesses = 5'000'000;
 constexpr std::size_t deepest_call = 200;
-
-// Empty for a division that traps.
-std::optional<Word> divide(Op op, unsigned bits, Word left, Word right) {
-  if (right == 0) {
-    return std::nullopt;
-  }
-  if (op == Op::divide || op == Op::remainder) {
-    return op == Op::divide ? left / right : left % right;
-  }
-  if (as_signed(right, bits) == -1 && left == Word{1} << (bits - 1)) {
-    return std::nullopt;
-  }
-  return op == Op::divide_signed ? as_signed(left, bits) / as_signed(right, bits)
-                                 : as_signed(left, bits) % as_signed(right, bits);
-}
-
-std::optional<Word> calculate(Op op, unsigned bits, Word left, Word right) {
-  // A wider shift gives poison, which correct code does not use.
-  const Word shift = right % 64;
-  switch (op) {
-    case Op::add:
-      return left + right;
-    case Op::subtract:
-      return left - right;
-    case Op::multiply:
-      return left * right;
-    case Op::shift_left:
-      return left << shift;
-    case Op::shift_right:
-      return left >> shift;
-    case Op::shift_right_signed:
-      return as_signed(left, bits) >> shift;
-    case Op::bit_and:
-      return left & right;
-    case Op::bit_or:
-      return left | right;
-    case Op::bit_xor:
-      return left ^ right;
-    case Op::equal:
-      return left == right;
-    case Op::not_equal:
-      return left != right;
-    case Op::less:
-      return left < right;
-    case Op::less_signed:
-      return as_signed(left, bits) < as_signed(right, bits);
-    case Op::at_most:
-      return left <= right;
-    case Op::at_most_signed:
-      return as_signed(left, bits) <= as_signed(right, bits);
-    default:
-      return divide(op, bits, left, right);
-  }
-}
 
 // An instruction that stops at an action is run again from its start when the reply comes.
 class Interpreter {
@@ -351,8 +299,8 @@ class Interpreter {
     }
     if (instruction.op == Op::update || reply->wrote) {
       note_write(*field);
-    } else if (!function().retry_path.empty()) {
-      stop_.paths.push_back(function().retry_path);
+    } else if (!instruction.text.empty()) {
+      stop_.paths.push_back(instruction.text);
     }
     backend_.progress = {.owes_fence = has_fences ? 1U : 0U};
     complete(instruction, reply->value);

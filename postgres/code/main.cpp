@@ -21,10 +21,15 @@ void apply_mutations(Installation& installation, const std::vector<std::string>&
 }
 
 // Empty for a scenario that can be run, and for one whose check will say what is wrong with it.
-std::optional<cli::Json> excuse_for(const cli::Input& input, const Module& module) {
+std::optional<cli::Json> excuse_for(const cli::Input& input, const Module& module, const Options& options) {
   try {
     const scenario::Scenario scenario = scenario::load(cli::read_input(input), input.name);
-    if (const std::optional<std::string> obstacle = find_obstacle(module, scenario)) {
+    std::optional<std::string> obstacle = find_obstacle(module, scenario);
+    if (!obstacle && !options.includes_long_searches && !scenario.settings.rows.empty() &&
+        scenario.test.script->thread_count() >= 3) {
+      obstacle = "three backends on a table make a long search, which needs --all or the file's name";
+    }
+    if (obstacle) {
       return cli::Json{{"name", scenario.test.preamble.name},
                        {"file", input.name},
                        {"protocol", scenario.protocol},
@@ -42,7 +47,7 @@ std::vector<cli::Input> choose_inputs(const Options& options, const Module& modu
   not_run = cli::Json::array();
   for (const cli::Input& input : cli::find_inputs(options.arguments)) {
     const bool is_named = std::ranges::count(options.arguments, input.name) > 0;
-    if (std::optional<cli::Json> excuse = is_named ? std::nullopt : excuse_for(input, module)) {
+    if (std::optional<cli::Json> excuse = is_named ? std::nullopt : excuse_for(input, module, options)) {
       not_run.push_back(std::move(*excuse));
     } else {
       inputs.push_back(input);

@@ -78,7 +78,7 @@ enum class Op : std::uint8_t {
   load,
   store,             // value
   update,            // operand; gives the old value
-  compare_exchange,  // expected, new; gives the old value and whether it wrote
+  compare_exchange,  // expected, new; gives the old value and whether it wrote. `text` names a failure's path
   fence,             // has no address
 
   branch,  // to targets[i] if operands[0] equals operands[i], or else to targets[0]
@@ -115,7 +115,6 @@ struct Function {
   std::uint32_t registers = 0;
   Word frame_bytes = 0;
   std::vector<Instruction> code;
-  std::string retry_path;  // taken when a compare-exchange here fails
 };
 
 struct Module {

@@ -20,6 +20,7 @@ struct Options {
   std::size_t jobs = 1;
   bool prints_json = false;
   bool lists_outcomes = false;
+  bool includes_long_searches = false;
   // The program and those of its options that decide what code is run, for a command that replays.
   std::vector<std::string> command_for_same_code;
 };

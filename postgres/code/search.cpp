@@ -4,6 +4,7 @@
 
 #include "cli/agreement.hpp"
 #include "postgres/code/bitcode_program.hpp"
+#include "postgres/code/lock_attempts.hpp"
 
 namespace pinproof::bitcode {
 namespace {
@@ -12,18 +13,88 @@ using checker::Answer;
 using checker::MemoryModel;
 using checker::Verdict;
 
-// Every sequentially consistent execution is one under full barriers, and every one of those is an execution
-// under acquire and release. So where the two ends agree, the fences could change nothing. That does not
-// hold of a race or a history, which are judged by happens-before, and fences add to it.
-bool holds_with_fences(const Answer& answer) {
-  if (answer.fault.verdict == Verdict::race || answer.fault.verdict == Verdict::not_linearizable) {
-    return false;
+// Fences keep the explorer from collapsing loops, so a search with them is the last resort. The executions
+// under full barriers include every sequentially consistent one, and are included in those of weaker code.
+// Where those two bounds agree, they are the answer.
+class BitcodeSearch {
+ public:
+  BitcodeSearch(const Module& module, const World& world, const cli::Subject& subject, checker::Budget& budget,
+                cli::Json& result)
+      : module_(module), world_(world), subject_(subject), budget_(budget), result_(result) {}
+
+  Answer run(const SearchOptions& options) {
+    const MemoryModel model = options.is_sequentially_consistent ? MemoryModel::sc : MemoryModel::cxx20;
+    if (options.token) {
+      return replay(*options.token, options.uses_fences ? Locking::full_barrier : Locking::acquire_release);
+    }
+    std::optional<Answer> answer = options.uses_fences ? std::nullopt : decide_by_bounds(model);
+    return answer ? *std::move(answer) : search(module_, Locking::full_barrier, subject_.question(model));
   }
-  if (answer.counterexample) {
-    return answer.counterexample->under_sc == checker::UnderSc::yes;
+
+ private:
+  std::optional<Answer> decide_by_bounds(MemoryModel model) {
+    const Module weaker = with_weak_lock_attempts(module_);
+    Answer lower = search(weaker, Locking::acquire_release, subject_.question(MemoryModel::sc));
+    const Verdict verdict = lower.fault.verdict;
+    // These two are judged by happens-before, which the weaker code has less of.
+    if (lower.counterexample && verdict != Verdict::race && verdict != Verdict::not_linearizable) {
+      return show_in_real_code(std::move(lower));
+    }
+    if (verdict == Verdict::incomplete || (verdict == Verdict::pass && model == MemoryModel::sc)) {
+      return lower;
+    }
+    if (verdict != Verdict::pass) {
+      return std::nullopt;
+    }
+    checker::Question question = subject_.question(model);
+    question.required_paths.clear();
+    Answer upper = search(weaker, Locking::acquire_release, question);
+    upper.paths_taken = lower.paths_taken;
+    const bool has_agreed = upper.fault.verdict == Verdict::pass && upper.outcomes == lower.outcomes;
+    return has_agreed || upper.fault.verdict == Verdict::incomplete ? std::optional(upper) : std::nullopt;
   }
-  return answer.fault.verdict >= Verdict::incomplete || answer.outcomes == answer.sc_outcomes;
-}
+
+  // A trace should show the instructions that PostgreSQL has.
+  Answer show_in_real_code(Answer in_weaker_code) {
+    Answer answer = search(module_, Locking::acquire_release, subject_.question(MemoryModel::sc));
+    if (answer.counterexample) {
+      return answer;
+    }
+    in_weaker_code.counterexample.reset();
+    in_weaker_code.message += ". The search for a trace did not end: " + answer.message;
+    return in_weaker_code;
+  }
+
+  Answer search(const Module& module, Locking locking, const checker::Question& question) {
+    BitcodeProgram program(module, world_, subject_.scenario(), locking);
+    Answer answer = explore(program, question, budget_);
+    record(program, locking);
+    return answer;
+  }
+
+  Answer replay(const checker::Token& token, Locking locking) {
+    BitcodeProgram program(module_, world_, subject_.scenario(), locking);
+    Answer answer = replay_token(program, token, subject_.question(token.model), budget_);
+    record(program, locking);
+    // One execution can show a failure, but never a pass.
+    if (answer.fault.verdict == Verdict::pass) {
+      answer.fault = {Verdict::incomplete};
+    }
+    return answer;
+  }
+
+  void record(const BitcodeProgram& program, Locking locking) {
+    result_["fences"] = locking == Locking::full_barrier;
+    result_["functions"] = program.called(Function::Origin::postgres);
+    result_["stubs"] = program.called(Function::Origin::stub);
+  }
+
+  const Module& module_;
+  const World& world_;
+  const cli::Subject& subject_;
+  checker::Budget& budget_;
+  cli::Json& result_;
+};
 
 // Our code has its own, weaker orders, so only what happens under sequential consistency must be the same.
 void compare_with_ours(cli::Subject& subject, checker::Budget& budget, Answer& answer, cli::Json& result) {
@@ -72,31 +143,13 @@ Answer search_bitcode(const Installation& installation, const SearchOptions& opt
   const World world =
       set_up_world(installation.module, scenario.settings, scenario.test.script->thread_count(), racy_fields);
 
-  const MemoryModel model = options.is_sequentially_consistent ? MemoryModel::sc : MemoryModel::cxx20;
-  const auto run = [&](Locking locking) {
-    BitcodeProgram program(installation.module, world, scenario, locking);
-    Answer answer = options.token
-                        ? replay_token(program, *options.token, subject.question(options.token->model), budget)
-                        : explore(program, subject.question(model), budget);
-    result["fences"] = locking == Locking::full_barrier;
-    result["functions"] = program.called(Function::Origin::postgres);
-    result["stubs"] = program.called(Function::Origin::stub);
-    return answer;
-  };
-
-  Answer answer = run(options.uses_fences ? Locking::full_barrier : Locking::acquire_release);
-  if (!options.token && !options.uses_fences && !holds_with_fences(answer)) {
-    answer = run(Locking::full_barrier);
-  }
+  Answer answer = BitcodeSearch(installation.module, world, subject, budget, result).run(options);
   if (answer.counterexample) {
     // Each locked instruction has two, which would be most of the rows.
     std::erase_if(answer.counterexample->trace.steps,
                   [](const checker::Trace::Row& row) { return row.text.starts_with("fence (seq_cst)"); });
   }
-  if (options.token) {
-    // One execution can show a failure, but never a pass.
-    answer.fault = answer.fault.verdict == Verdict::pass ? checker::Fault{Verdict::incomplete} : answer.fault;
-  } else if (answer.fault.verdict < Verdict::incomplete) {
+  if (!options.token && answer.fault.verdict < Verdict::incomplete) {
     compare_with_ours(subject, budget, answer, result);
   }
   return answer;

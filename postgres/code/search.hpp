@@ -12,7 +12,7 @@ namespace pinproof::bitcode {
 
 struct SearchOptions {
   bool is_sequentially_consistent = false;
-  // Skips the cheaper search, which reads locked instructions as acquire and release only.
+  // Skips the cheaper searches, which usually decide without them.
   bool uses_fences = false;
   // With one, only that execution is judged.
   std::optional<checker::Token> token;
