@@ -34,13 +34,23 @@ add_library(pinproof_bitcode_reader STATIC inline_assembly.cpp linker.cpp read_b
 target_include_directories(pinproof_bitcode_reader SYSTEM PRIVATE ${llvm_headers})
 target_link_libraries(pinproof_bitcode_reader PRIVATE ${llvm_library} absl::strings fmt::fmt)
 
-add_library(pinproof_bitcode STATIC arithmetic.cpp bitcode_program.cpp interpreter.cpp liveness.cpp
-                                    lock_attempts.cpp memory.cpp mutation.cpp world.cpp)
-target_link_libraries(pinproof_bitcode PUBLIC pinproof_scenario)
+add_library(
+  pinproof_bitcode STATIC
+  arithmetic.cpp
+  bitcode_program.cpp
+  bitcode_scenario.cpp
+  interpreter.cpp
+  liveness.cpp
+  lock_attempts.cpp
+  memory.cpp
+  mutation.cpp
+  trace.cpp
+  world.cpp)
+target_link_libraries(pinproof_bitcode PUBLIC pinproof_scenario pinproof_checker PRIVATE absl::strings)
 
 pinproof_add_command(
   postgres-code
-  SOURCES installation.cpp main.cpp options.cpp output.cpp search.cpp
+  SOURCES inputs.cpp installation.cpp main.cpp options.cpp output.cpp search.cpp
   LIBRARIES pinproof_bitcode pinproof_bitcode_reader absl::strings)
 # The time goes on the search, which is in the checker.
 target_compile_options(pinproof_bitcode PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -48,6 +58,9 @@ target_compile_options(pinproof_bitcode_reader PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_options(pinproof-postgres-code PRIVATE $<$<CONFIG:Release>:-O0>)
 
 # The harness is compiled at run time, against the headers of the installation that is checked.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pinproof)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/harness ${PROJECT_BINARY_DIR}/share/pinproof/postgres-code SYMBOLIC)
-install(DIRECTORY harness/ DESTINATION share/pinproof/postgres-code)
+set(data share/pinproof/postgres/code)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${data})
+foreach(folder harness scenarios)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${data}/${folder} SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION ${data})
+endforeach()

@@ -5,54 +5,13 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "postgres/code/bitcode_scenario.hpp"
 #include "scenario/observables.hpp"
 
 namespace pinproof::bitcode {
-namespace {
 
 using checker::ActionKind;
 using checker::LocalState;
-
-std::string entry_for_operation(const scenario::Scenario& scenario, std::uint32_t operation) {
-  return "operation_" + scenario.vocabulary.operations.at(operation).name;
-}
-
-std::string entry_for_observable(const checker::Location& observable) {
-  return "observe_" + observable.name.substr(0, observable.name.find('['));
-}
-
-}  // namespace
-
-std::optional<std::string> find_obstacle(const Module& module, const scenario::Scenario& scenario) {
-  if (!scenario.calls_operations()) {
-    return "a C file calls no operation";
-  }
-  if (!scenario.variant.empty()) {
-    return "it runs a variant of our own code";
-  }
-  std::vector<std::string> missing;
-  for (const std::uint32_t operation : scenario.test.script->operations_used()) {
-    if (!module.entries.contains(entry_for_operation(scenario, operation))) {
-      missing.push_back(scenario.vocabulary.operations[operation].name + "()");
-    }
-  }
-  for (const checker::Location& observable : scenario.test.script->locations()) {
-    if (!module.entries.contains(entry_for_observable(observable))) {
-      missing.push_back(observable.name);
-    }
-  }
-  const std::set<std::string> honoured = {"buffers", "usage", "checksums", "rows", "leaves", "index"};
-  for (const litmus::Setting& setting : scenario.test.preamble.settings) {
-    if (setting.name == "lsn" ? scenario.settings.lsn != scenario::LsnForm::halves
-                              : !honoured.contains(setting.name)) {
-      missing.push_back(fmt::format("its setting of {}", setting.name));
-    }
-  }
-  if (missing.empty()) {
-    return std::nullopt;
-  }
-  return fmt::format("the bitcode has no counterpart of {}", fmt::join(missing, ", "));
-}
 
 BitcodeProgram::BitcodeProgram(const Module& module, const World& world, const scenario::Scenario& scenario,
                                Locking locking)
@@ -142,7 +101,8 @@ checker::Resumed BitcodeProgram::start(checker::ThreadId thread) {
   if (const Stop stop = run_alone(backend, "start_backend", thread); stop.failure) {
     throw std::runtime_error("cannot start a backend: " + stop.failure->message);
   }
-  if (std::ranges::any_of(backend.memory.changes, [](const auto& change) { return is_shared(change.first); })) {
+  if (std::ranges::any_of(backend.memory.changes,
+                          [](const auto& change) { return is_shared(change.first); })) {
     throw std::runtime_error("the harness changes shared memory when it starts a backend");
   }
   const checker::Resumed started = script_.start(thread);
@@ -207,8 +167,9 @@ checker::Ending BitcodeProgram::finish(std::span<const LocalState> threads,
   }
   std::vector<checker::Value> observed;
   for (const checker::Location& observable : script_.locations()) {
-    const Stop stop = run_alone(judge, entry_for_observable(observable),
-                                scenario::find_observable(scenario_.settings, observable.name).value().buffer);
+    const Stop stop =
+        run_alone(judge, entry_for_observable(observable),
+                  scenario::find_observable(scenario_.settings, observable.name).value().buffer);
     if (stop.failure) {
       return {.failure = stop.failure};
     }

@@ -14,13 +14,11 @@
 
 namespace pinproof::bitcode {
 
-// Why the scenario has no counterpart in the bitcode, or nothing if it can be run.
-std::optional<std::string> find_obstacle(const Module& module, const scenario::Scenario& scenario);
-
 class BitcodeProgram : public checker::Program {
  public:
-  // The scenario must have no obstacle.
-  BitcodeProgram(const Module& module, const World& world, const scenario::Scenario& scenario, Locking locking);
+  // find_obstacle() must have found none in the scenario.
+  BitcodeProgram(const Module& module, const World& world, const scenario::Scenario& scenario,
+                 Locking locking);
 
   [[nodiscard]] checker::ThreadId thread_count() const override { return script_.thread_count(); }
   [[nodiscard]] const std::vector<checker::Location>& locations() const override { return world_.locations; }
@@ -58,7 +56,7 @@ class BitcodeProgram : public checker::Program {
   std::vector<std::string> path_names_;
   std::map<FunctionId, LiveRegisters> live_;
   checker::Interner<std::vector<Word>> backends_;
-  std::vector<std::optional<Stop>> stops_;                                // by BackendId
+  std::vector<std::optional<Stop>> stops_;                               // by BackendId
   checker::Interner<std::pair<checker::LocalState, BackendId>> states_;  // the first is the script's
 };
 

@@ -86,17 +86,18 @@ Bitcode read_module(const Installation& installation, const std::string& name) {
 // The server and its headers are separate packages, and structures could change between their versions.
 void check_bitcode_version(const Installation& installation) {
   if (!fs::is_directory(installation.bitcode_folder)) {
-    throw std::runtime_error(
-        fmt::format("PostgreSQL {} has no bitcode in {}. Only a server configured with --with-llvm installs it",
-                    installation.version, installation.bitcode_folder.string()));
+    throw std::runtime_error(fmt::format(
+        "PostgreSQL {} has no bitcode in {}. Only a server configured with --with-llvm installs it",
+        installation.version, installation.bitcode_folder.string()));
   }
   for (const std::string& text : strings_in(read_module(installation, "utils/adt/version"))) {
     if (version_in(text) == installation.version) {
       return;
     }
   }
-  throw std::runtime_error(fmt::format("the bitcode in {} is not that of PostgreSQL {}, which pg_config names",
-                                       installation.bitcode_folder.string(), installation.version));
+  throw std::runtime_error(
+      fmt::format("the bitcode in {} is not that of PostgreSQL {}, which pg_config names",
+                  installation.bitcode_folder.string(), installation.version));
 }
 
 std::vector<std::string> find_clang(const Sources& sources) {
@@ -121,9 +122,10 @@ Bitcode compile_harness(const Sources& sources, const fs::path& version_folder) 
   std::vector<std::string> command = find_clang(sources);
   std::ranges::copy(words_of(ask_pg_config(sources, "--cppflags")), std::back_inserter(command));
   // The harness defines memmove itself, and the interpreter knows no vectors.
-  command.insert(command.end(), {"-c", "-emit-llvm", "-O1", "-fwrapv", "-fno-strict-aliasing", "-fno-builtin",
-                                 "-U_FORTIFY_SOURCE", "-fno-vectorize", "-fno-slp-vectorize",
-                                 "-Werror=implicit-function-declaration", "-I", version_folder, "-I", headers});
+  command.insert(command.end(),
+                 {"-c", "-emit-llvm", "-O1", "-fwrapv", "-fno-strict-aliasing", "-fno-builtin",
+                  "-U_FORTIFY_SOURCE", "-fno-vectorize", "-fno-slp-vectorize",
+                  "-Werror=implicit-function-declaration", "-I", version_folder, "-I", headers});
   const std::map<std::string, std::uint64_t> constants = {
       {"MAX_BUFFERS", scenario::max_buffers},
       {"MAX_EVENTS", scenario::max_events},

@@ -116,7 +116,8 @@ class Interpreter {
       case Op::refuse:
         return refuse(instruction.text);
       default:
-        const auto result = calculate(instruction.op, instruction.bits, value(operands[0]), value(operands[1]));
+        const auto result =
+            calculate(instruction.op, instruction.bits, value(operands[0]), value(operands[1]));
         return result ? complete(instruction, low_bits(*result, instruction.bits))
                       : refuse("makes a division that traps");
     }
@@ -148,7 +149,8 @@ class Interpreter {
       return call_primitive(instruction, callee.name, arguments);
     }
     if (backend_.frames.size() == deepest_call) {
-      return fail({Failure::Kind::limit, "", fmt::format("{} is {} calls deep", function().name, deepest_call)});
+      return fail(
+          {Failure::Kind::limit, "", fmt::format("{} is {} calls deep", function().name, deepest_call)});
     }
     // An earlier round's result is dead, though it is live once this call returns.
     for (const Register result : instruction.results) {
@@ -160,7 +162,8 @@ class Interpreter {
     }
   }
 
-  void call_primitive(const Instruction& instruction, const std::string& name, std::span<const Word> arguments) {
+  void call_primitive(const Instruction& instruction, const std::string& name,
+                      std::span<const Word> arguments) {
     if (name == "pinproof_reached" && arguments.size() == 1) {
       stop_.paths.push_back(string_at(arguments[0]));
       return complete(instruction);
@@ -252,11 +255,11 @@ class Interpreter {
           (instruction.order != Order::plain && count != size)) {
         return refuse_access(is_store ? "writes" : "reads", address, size);
       }
-      const std::optional<Reply> reply =
-          perform({.kind = is_store ? ActionKind::store : ActionKind::load,
-                   .order = instruction.order == Order::plain && field->is_racy ? Order::relaxed : instruction.order,
-                   .location = field->location,
-                   .operand = is_store ? low_bits(value(instruction.operands[1]) >> shift, 8 * count) : 0});
+      const std::optional<Reply> reply = perform(
+          {.kind = is_store ? ActionKind::store : ActionKind::load,
+           .order = instruction.order == Order::plain && field->is_racy ? Order::relaxed : instruction.order,
+           .location = field->location,
+           .operand = is_store ? low_bits(value(instruction.operands[1]) >> shift, 8 * count) : 0});
       if (!reply) {
         return;
       }

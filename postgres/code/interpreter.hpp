@@ -51,8 +51,10 @@ struct Stop {
 };
 
 struct Machine {
-  // Answers a call of harness/primitives.h that is for set-up only, or gives nothing if it knows no such name.
-  using SetUpCall = std::function<std::optional<Word>(const std::string& name, std::span<const Word> arguments)>;
+  // Answers a call of harness/primitives.h that is for set-up only, or gives nothing if it knows no such
+  // name.
+  using SetUpCall =
+      std::function<std::optional<Word>(const std::string& name, std::span<const Word> arguments)>;
 
   // `reply` answers the action that the backend last stopped at.
   Stop run(Backend& backend, std::optional<checker::Reply> reply = {});

@@ -155,8 +155,8 @@ Word Linker::address_of(LLVMValueRef variable) {
   // Guessing zero could send the code down a path that no server takes.
   const bool is_defined = LLVMIsDeclaration(variable) == 0;
   if (!is_defined && !is_probe_switch(name_of(variable))) {
-    throw Untranslatable(fmt::format("uses the variable {}, which neither the harness nor a loaded module defines",
-                                     name_of(variable)));
+    throw Untranslatable(fmt::format(
+        "uses the variable {}, which neither the harness nor a loaded module defines", name_of(variable)));
   }
   const Word offset = round_up(module_.globals.size(), std::max(8U, LLVMGetAlignment(variable)));
   module_.globals.resize(round_up(offset + size_of(LLVMGlobalGetValueType(variable)), sizeof(Word)));

@@ -28,7 +28,7 @@ struct Image {
 
   std::vector<std::uint8_t> globals;
   std::vector<std::uint8_t> shared;
-  std::map<Word, Field> fields;          // by address
+  std::map<Word, Field> fields;         // by address
   std::map<Word, std::string> objects;  // the names of the structures in shared memory, by address
 };
 

@@ -41,7 +41,7 @@ void read_code_options(Options& options, const po::variables_map& values) {
       options.command_for_same_code.insert(options.command_for_same_code.end(), {"--" + name, into});
     }
   };
-  options.sources.harness = cli::data_folder() / "postgres-code";
+  options.sources.harness = cli::data_folder() / "postgres/code/harness";
   read("pg-config", options.sources.pg_config);
   read("clang", options.sources.clang);
   read("harness", options.sources.harness);
@@ -91,9 +91,10 @@ Options parse_options(const std::vector<std::string>& words) {
   const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, visible);
   if (values.contains("help")) {
     std::ostringstream help;
-    help << "Usage: pinproof postgres code [FILE|FOLDER|PROTOCOL]... [OPTIONS]\n\n"
-         << "Runs scenarios on the bitcode that PostgreSQL installs. With no argument, the built-in suite.\n\n"
-         << visible;
+    help
+        << "Usage: pinproof postgres code [FILE|FOLDER|PROTOCOL]... [OPTIONS]\n\n"
+        << "Runs scenarios on the bitcode that PostgreSQL installs. With no argument, the built-in suite.\n\n"
+        << visible;
     return {.help = help.str()};
   }
   Options options{.jobs = cli::usable_cores(), .command_for_same_code = {words.front(), "postgres", "code"}};

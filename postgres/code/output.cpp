@@ -65,27 +65,28 @@ Json describe_check(const Installation& installation, const Options& options) {
       mutations.push_back(fmt::format("{} ({})", mutation.name, mutation.description));
     }
   }
-  return {{"version", 1},
-          {"command", "postgres code"},
-          {"postgres", installation.version},
-          {"postgres_build", installation.full_version},
-          {"bitcode", installation.bitcode_folder.string()},
-          {"llvm", llvm_version()},
-          {"memory_model", model_name(options)},
-          {"memory_model_meaning",
-           options.search.is_sequentially_consistent
-               ? "only sequentially consistent executions, with races judged by happens-before"
-               : "volatile loads acquire, volatile stores release, and locked instructions are full barriers"},
-          {"stubs", stubs},
-          {"racy_fields", racy_fields},
-          {"mutations", mutations},
-          {"limits",
-           {"This is x86-64 bitcode. It says nothing about the barriers of Arm or any other architecture.",
-            "The bitcode is clang's compilation of the server's source, not the machine code of its executable.",
-            "Buffer lookup, eviction, I/O, WAL, latches and semaphores are stubs.",
-            "The heap's rows, its visibility map, and the order of VACUUM's and an insert's steps are the "
-            "harness's own. They take their pins and locks through PostgreSQL's functions.",
-            "Outcomes are compared with those of our own code under sequential consistency."}}};
+  return {
+      {"version", 1},
+      {"command", "postgres code"},
+      {"postgres", installation.version},
+      {"postgres_build", installation.full_version},
+      {"bitcode", installation.bitcode_folder.string()},
+      {"llvm", llvm_version()},
+      {"memory_model", model_name(options)},
+      {"memory_model_meaning",
+       options.search.is_sequentially_consistent
+           ? "only sequentially consistent executions, with races judged by happens-before"
+           : "volatile loads acquire, volatile stores release, and locked instructions are full barriers"},
+      {"stubs", stubs},
+      {"racy_fields", racy_fields},
+      {"mutations", mutations},
+      {"limits",
+       {"This is x86-64 bitcode. It says nothing about the barriers of Arm or any other architecture.",
+        "The bitcode is clang's compilation of the server's source, not the machine code of its executable.",
+        "Buffer lookup, eviction, I/O, WAL, latches and semaphores are stubs.",
+        "The heap's rows, its visibility map, and the order of VACUUM's and an insert's steps are the "
+        "harness's own. They take their pins and locks through PostgreSQL's functions.",
+        "Outcomes are compared with those of our own code under sequential consistency."}}};
 }
 
 Json adapt_result(Json result, const Options& options) {

@@ -4,7 +4,9 @@
 
 #include "cli/agreement.hpp"
 #include "postgres/code/bitcode_program.hpp"
+#include "postgres/code/bitcode_scenario.hpp"
 #include "postgres/code/lock_attempts.hpp"
+#include "postgres/code/trace.hpp"
 
 namespace pinproof::bitcode {
 namespace {
@@ -18,9 +20,14 @@ using checker::Verdict;
 // Where those two bounds agree, they are the answer.
 class BitcodeSearch {
  public:
-  BitcodeSearch(const Module& module, const World& world, const cli::Subject& subject, checker::Budget& budget,
-                cli::Json& result)
-      : module_(module), world_(world), subject_(subject), budget_(budget), result_(result) {}
+  BitcodeSearch(const Module& module, const World& world, const scenario::Scenario& scenario,
+                const cli::Subject& subject, checker::Budget& budget, cli::Json& result)
+      : module_(module),
+        world_(world),
+        scenario_(scenario),
+        subject_(subject),
+        budget_(budget),
+        result_(result) {}
 
   Answer run(const SearchOptions& options) {
     const MemoryModel model = options.is_sequentially_consistent ? MemoryModel::sc : MemoryModel::cxx20;
@@ -28,13 +35,19 @@ class BitcodeSearch {
       return replay(*options.token, options.uses_fences ? Locking::full_barrier : Locking::acquire_release);
     }
     std::optional<Answer> answer = options.uses_fences ? std::nullopt : decide_by_bounds(model);
-    return answer ? *std::move(answer) : search(module_, Locking::full_barrier, subject_.question(model));
+    return answer ? *std::move(answer) : search(module_, Locking::full_barrier, question_under(model));
   }
 
  private:
+  [[nodiscard]] checker::Question question_under(MemoryModel model) const {
+    checker::Question question = subject_.question(model);
+    question.specification = has_specification(scenario_) ? question.specification : nullptr;
+    return question;
+  }
+
   std::optional<Answer> decide_by_bounds(MemoryModel model) {
     const Module weaker = with_weak_lock_attempts(module_);
-    Answer lower = search(weaker, Locking::acquire_release, subject_.question(MemoryModel::sc));
+    Answer lower = search(weaker, Locking::acquire_release, question_under(MemoryModel::sc));
     const Verdict verdict = lower.fault.verdict;
     // These two are judged by happens-before, which the weaker code has less of.
     if (lower.counterexample && verdict != Verdict::race && verdict != Verdict::not_linearizable) {
@@ -46,7 +59,7 @@ class BitcodeSearch {
     if (verdict != Verdict::pass) {
       return std::nullopt;
     }
-    checker::Question question = subject_.question(model);
+    checker::Question question = question_under(model);
     question.required_paths.clear();
     Answer upper = search(weaker, Locking::acquire_release, question);
     upper.paths_taken = lower.paths_taken;
@@ -56,7 +69,7 @@ class BitcodeSearch {
 
   // A trace should show the instructions that PostgreSQL has.
   Answer show_in_real_code(Answer in_weaker_code) {
-    Answer answer = search(module_, Locking::acquire_release, subject_.question(MemoryModel::sc));
+    Answer answer = search(module_, Locking::acquire_release, question_under(MemoryModel::sc));
     if (answer.counterexample) {
       return answer;
     }
@@ -66,16 +79,17 @@ class BitcodeSearch {
   }
 
   Answer search(const Module& module, Locking locking, const checker::Question& question) {
-    BitcodeProgram program(module, world_, subject_.scenario(), locking);
+    BitcodeProgram program(module, world_, scenario_, locking);
     Answer answer = explore(program, question, budget_);
-    record(program, locking);
+    complete(answer, program, locking, question.file);
     return answer;
   }
 
   Answer replay(const checker::Token& token, Locking locking) {
-    BitcodeProgram program(module_, world_, subject_.scenario(), locking);
-    Answer answer = replay_token(program, token, subject_.question(token.model), budget_);
-    record(program, locking);
+    BitcodeProgram program(module_, world_, scenario_, locking);
+    const checker::Question question = question_under(token.model);
+    Answer answer = replay_token(program, token, question, budget_);
+    complete(answer, program, locking, question.file);
     // One execution can show a failure, but never a pass.
     if (answer.fault.verdict == Verdict::pass) {
       answer.fault = {Verdict::incomplete};
@@ -83,7 +97,11 @@ class BitcodeSearch {
     return answer;
   }
 
-  void record(const BitcodeProgram& program, Locking locking) {
+  void complete(Answer& answer, const BitcodeProgram& program, Locking locking, const std::string& file) {
+    if (answer.counterexample) {
+      answer.counterexample->trace.steps =
+          steps_in_postgres_terms(program, answer.counterexample->execution, answer.fault, file);
+    }
     result_["fences"] = locking == Locking::full_barrier;
     result_["functions"] = program.called(Function::Origin::postgres);
     result_["stubs"] = program.called(Function::Origin::stub);
@@ -91,6 +109,7 @@ class BitcodeSearch {
 
   const Module& module_;
   const World& world_;
+  const scenario::Scenario& scenario_;
   const cli::Subject& subject_;
   checker::Budget& budget_;
   cli::Json& result_;
@@ -118,11 +137,13 @@ void compare_with_ours(cli::Subject& subject, checker::Budget& budget, Answer& a
   }
   answer.fault = {Verdict::mismatch};
   if (!are_both_complete || answer.sc_outcomes == ours.sc_outcomes) {
-    answer.message = fmt::format("The bitcode passes, but our own code gets {}", to_string(ours.fault.verdict));
+    answer.message =
+        fmt::format("The bitcode passes, but our own code gets {}", to_string(ours.fault.verdict));
     return;
   }
   const auto& names = subject.scenario().test.observed;
-  result["only_in_postgres"] = cli::outcomes_to_json(names, cli::without(*answer.sc_outcomes, *ours.sc_outcomes));
+  result["only_in_postgres"] =
+      cli::outcomes_to_json(names, cli::without(*answer.sc_outcomes, *ours.sc_outcomes));
   result["only_in_impl"] = cli::outcomes_to_json(names, cli::without(*ours.sc_outcomes, *answer.sc_outcomes));
   answer.message = fmt::format("The outcomes differ. Only in PostgreSQL: {}. Only in our own code: {}",
                                cli::dump(result["only_in_postgres"]), cli::dump(result["only_in_impl"]));
@@ -131,8 +152,9 @@ void compare_with_ours(cli::Subject& subject, checker::Budget& budget, Answer& a
 }  // namespace
 
 Answer search_bitcode(const Installation& installation, const SearchOptions& options, cli::Subject& subject,
-                      checker::Budget& budget, cli::Json& result) {
-  const scenario::Scenario& scenario = subject.scenario();
+                      const std::string& text, checker::Budget& budget, cli::Json& result) {
+  const std::string file = result.at("file");
+  const scenario::Scenario scenario = load_scenario(text, file);
   if (const std::optional<std::string> obstacle = find_obstacle(installation.module, scenario)) {
     throw std::runtime_error("this scenario cannot be run on PostgreSQL: " + *obstacle);
   }
@@ -143,12 +165,7 @@ Answer search_bitcode(const Installation& installation, const SearchOptions& opt
   const World world =
       set_up_world(installation.module, scenario.settings, scenario.test.script->thread_count(), racy_fields);
 
-  Answer answer = BitcodeSearch(installation.module, world, subject, budget, result).run(options);
-  if (answer.counterexample) {
-    // Each locked instruction has two, which would be most of the rows.
-    std::erase_if(answer.counterexample->trace.steps,
-                  [](const checker::Trace::Row& row) { return row.text.starts_with("fence (seq_cst)"); });
-  }
+  Answer answer = BitcodeSearch(installation.module, world, scenario, subject, budget, result).run(options);
   if (!options.token && answer.fault.verdict < Verdict::incomplete) {
     compare_with_ours(subject, budget, answer, result);
   }

@@ -18,8 +18,10 @@ struct SearchOptions {
   std::optional<checker::Token> token;
 };
 
+// `subject` is the scenario of this `text` on our own code.
 // Adds `agreement`, `fences`, `functions` and `stubs` to the result. Throws as checker::explore does.
 checker::Answer search_bitcode(const Installation& installation, const SearchOptions& options,
-                               cli::Subject& subject, checker::Budget& budget, cli::Json& result);
+                               cli::Subject& subject, const std::string& text, checker::Budget& budget,
+                               cli::Json& result);
 
 }  // namespace pinproof::bitcode

@@ -24,12 +24,19 @@ const Value& known(const std::map<Key, Value>& table, const Key& key) {
   return found->second;
 }
 
-const std::map<LLVMOpcode, Op> arithmetic_ops = {
-    {LLVMAdd, Op::add},         {LLVMSub, Op::subtract},       {LLVMMul, Op::multiply},
-    {LLVMUDiv, Op::divide},     {LLVMSDiv, Op::divide_signed}, {LLVMURem, Op::remainder},
-    {LLVMShl, Op::shift_left},  {LLVMLShr, Op::shift_right},   {LLVMAShr, Op::shift_right_signed},
-    {LLVMAnd, Op::bit_and},     {LLVMOr, Op::bit_or},          {LLVMXor, Op::bit_xor},
-    {LLVMSRem, Op::remainder_signed}};
+const std::map<LLVMOpcode, Op> arithmetic_ops = {{LLVMAdd, Op::add},
+                                                 {LLVMSub, Op::subtract},
+                                                 {LLVMMul, Op::multiply},
+                                                 {LLVMUDiv, Op::divide},
+                                                 {LLVMSDiv, Op::divide_signed},
+                                                 {LLVMURem, Op::remainder},
+                                                 {LLVMShl, Op::shift_left},
+                                                 {LLVMLShr, Op::shift_right},
+                                                 {LLVMAShr, Op::shift_right_signed},
+                                                 {LLVMAnd, Op::bit_and},
+                                                 {LLVMOr, Op::bit_or},
+                                                 {LLVMXor, Op::bit_xor},
+                                                 {LLVMSRem, Op::remainder_signed}};
 
 struct Comparison {
   Op op;
@@ -280,7 +287,8 @@ class Translator {
 
   void add_access(LLVMOpcode opcode) {
     if (opcode == LLVMLoad) {
-      emit({Op::load, width_of(now_), {register_of(now_)}, {operand(0)}, {}, order_of_access(Order::acquire)});
+      emit(
+          {Op::load, width_of(now_), {register_of(now_)}, {operand(0)}, {}, order_of_access(Order::acquire)});
     } else if (opcode == LLVMStore) {
       emit({Op::store, width(0), {}, {operand(1), operand(0)}, {}, order_of_access(Order::release)});
       if (LLVMGetOrdering(now_) == LLVMAtomicOrderingSequentiallyConsistent) {

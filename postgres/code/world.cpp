@@ -17,7 +17,9 @@ struct Format {
       return found->second;
     }
     if (parts.empty()) {
-      return is_hexadecimal ? fmt::format("{:X}", value) : std::to_string(bits < 32 ? static_cast<std::int64_t>(value) : as_signed(value, bits));
+      return is_hexadecimal
+                 ? fmt::format("{:X}", value)
+                 : std::to_string(bits < 32 ? static_cast<std::int64_t>(value) : as_signed(value, bits));
     }
     std::vector<std::string> words;
     for (const auto& [label, mask] : parts) {
@@ -47,9 +49,9 @@ class WorldBuilder {
     formats_["hex"].is_hexadecimal = true;
     Machine machine{module_, world_.image, Locking::full_barrier};
     founder_.enter(module_, entry_of(module_, "set_up"), {});
-    const Stop stop = machine.run_alone(founder_, [&](const std::string& name, std::span<const Word> arguments) {
-      return answer(name, arguments);
-    });
+    const Stop stop = machine.run_alone(
+        founder_,
+        [&](const std::string& name, std::span<const Word> arguments) { return answer(name, arguments); });
     if (stop.failure) {
       throw std::runtime_error("cannot set up PostgreSQL's memory: " + stop.failure->message);
     }
@@ -138,11 +140,10 @@ class WorldBuilder {
                              .address = address,
                              .size = bits / 8,
                              .is_racy = racy_fields_.contains(text(arguments[2]))};
-    world_.locations.push_back({.name = name,
-                                .bits = bits,
-                                .describe = [bits, format = formats_[text(arguments[4])]](Word value) {
-                                  return format.describe(value, bits);
-                                }});
+    world_.locations.push_back(
+        {.name = name, .bits = bits, .describe = [bits, format = formats_[text(arguments[4])]](Word value) {
+           return format.describe(value, bits);
+         }});
   }
 
   const Module& module_;

@@ -66,6 +66,10 @@ OPERATION(unpin)(int number) {
   return 0;
 }
 
+OPERATION(read_recent_buffer)(int number, int tag) {
+  return read_recent_buffer(BUFFER_OF(number), tag);
+}
+
 OPERATION(tag)(int number) {
   const Buffer buffer = me.locked_header == BUFFER_OF(number) ? BUFFER_OF(number) : pinned(number);
   return (int32)descriptor_of(buffer)->tag.blockNum;

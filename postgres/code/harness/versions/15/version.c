@@ -16,6 +16,11 @@ static void pin_and_unlock_header(Buffer buffer) {
   PinBuffer_Locked(descriptor_of(buffer));
 }
 
+// Every buffer's tag has the same relation and fork, all zero.
+static bool read_recent_buffer(Buffer buffer, BlockNumber block) {
+  return ReadRecentBuffer((RelFileNode){0}, MAIN_FORKNUM, block, buffer);
+}
+
 static void unlock_header(Buffer buffer, uint32 state) {
   UnlockBufHdr(descriptor_of(buffer), state);
 }
