@@ -1,0 +1,12 @@
+find_program(PINPROOF_TEST_PG_CONFIG pg_config HINTS /usr/lib/postgresql/15/bin)
+if(NOT TARGET pinproof-postgres-code OR NOT PINPROOF_TEST_PG_CONFIG)
+  message(STATUS "`pinproof postgres code` is not tested: it needs the packages in scripts/packages/postgres-code")
+  return()
+endif()
+
+pinproof_add_test(
+  postgres_code_test
+  SOURCES ../cli/command.cpp fixture.cpp machine_test.cpp refusal_test.cpp verdict_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(postgres_code_test PRIVATE PINPROOF_PG_CONFIG="${PINPROOF_TEST_PG_CONFIG}")
+add_dependencies(postgres_code_test pinproof pinproof-postgres-code)
