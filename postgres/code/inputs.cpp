@@ -32,7 +32,7 @@ std::optional<cli::Json> excuse_for(const cli::Input& input, const Module& modul
     std::optional<std::string> obstacle = find_obstacle(module, scenario);
     if (!obstacle && !options.includes_long_searches && !scenario.settings.rows.empty() &&
         scenario.test.script->thread_count() >= 3) {
-      obstacle = "three backends on a table make a long search, which needs --all or the file's name";
+      obstacle = "three backends on a table make a long search, which needs --large or the file's name";
     }
     if (!obstacle) {
       return std::nullopt;

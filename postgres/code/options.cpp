@@ -22,7 +22,7 @@ po::options_description describe_options() {
   add("jobs", "N", "scenarios to check at once (default: the number of cores)");
   add("timeout", "SECONDS", "for each scenario (default: none)");
   add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
-  options.add_options()("all", "include the long searches: three or more backends on a table");
+  options.add_options()("large", "include the long searches: three or more backends on a table");
   options.add_options()("outcomes", "list every outcome");
   options.add_options()("mutate", po::value<std::vector<std::string>>()->value_name("NAME"),
                         "plant a bug in the loaded bitcode; may be repeated");
@@ -80,7 +80,7 @@ void read_search_options(Options& options, const po::variables_map& values) {
     options.search.is_sequentially_consistent = options.search.token->model == checker::MemoryModel::sc;
   });
   options.search.uses_fences = values.contains("fences");
-  options.includes_long_searches = values.contains("all");
+  options.includes_long_searches = values.contains("large");
   options.lists_outcomes = values.contains("outcomes");
 }
 

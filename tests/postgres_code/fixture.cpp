@@ -3,7 +3,7 @@
 namespace pinproof::test {
 
 Finished PostgresCode::run_text(const std::string& arguments) const {
-  return shell("pinproof postgres code --jobs 1 --pg-config " +
+  return shell("pinproof postgres code --jobs 1 --timeout 300 --pg-config " +
                std::string(pg_config_cases_.empty() ? PINPROOF_PG_CONFIG : "./pg_config") + harness_option_ +
                " " + arguments);
 }

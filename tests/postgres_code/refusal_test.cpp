@@ -25,8 +25,8 @@ class Refusal : public PostgresCode {
 };
 
 TEST_F(Refusal, UnknownInstruction) {
-  add_to_pin_buffer("%odd = fadd double 1.0, 2.0");
-  expect_error("PinBuffer has an instruction that pinproof does not know, in `%odd = fadd");
+  add_to_pin_buffer("%odd = va_arg i8* null, i32");
+  expect_error("PinBuffer has an instruction that pinproof does not know, in `%odd = va_arg");
 }
 
 TEST_F(Refusal, UnknownAssembly) {

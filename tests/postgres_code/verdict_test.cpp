@@ -50,12 +50,12 @@ TEST_F(PostgresCode, PassesTheSuiteWithOurOutcomes) {
   EXPECT_THAT(reasons["sweep-against-pinners"], HasSubstr("sweep()"));
   EXPECT_THAT(reasons["single-word-two-hints"], HasSubstr("'lsn' setting"));
   EXPECT_THAT(reasons["wrong-no-wakeup"], HasSubstr("variant"));
-  EXPECT_THAT(reasons["recycled-tid-is-spared"], HasSubstr("--all"));
+  EXPECT_THAT(reasons["recycled-tid-is-spared"], HasSubstr("--large"));
 }
 
 TEST_F(PostgresCode, FencesAndCheckGiveTheSameOutcomes) {
   const std::string files =
-      "litmus/pin/pin-freezes-tag.litmus litmus/header-lock/pin-under-the-lock.litmus "
+      "litmus/pin/pin-freezes-tag.litmus litmus/header-lock/two-lockers-exclude.litmus "
       "litmus/lsn/two-hints-move-it-once.litmus litmus/killitems/recheck-sees-vacuum.litmus "
       "litmus/vacuum/second-waiter-is-refused.litmus";
   const Json fenced = run("--fences " + files).results();
@@ -129,9 +129,9 @@ INSTANTIATE_TEST_SUITE_P(
         Planted{"no-wakeup",
                 reader_and_cleanup,
                 "hang",
-                "lock_for_cleanup",
+                "LockBufferForCleanup",
                 {"UnpinBuffer", "LockBufferForCleanup"}},
-        Planted{"no-lwlock-wakeup", reader_and_cleanup, "hang", "lock_", {"LWLockAcquire", "LWLockRelease"}},
+        Planted{"no-lwlock-wakeup", reader_and_cleanup, "hang", "LWLockAcquire", {"LWLockAcquire", "LWLockRelease"}},
         Planted{"no-header-lock",
                 "litmus/lsn/header-lock-hides-halves.litmus",
                 "race",
@@ -152,7 +152,7 @@ TEST_F(PostgresCode, FindsABugInThePatchedFilesOfAnInstallation) {
   patch_function("access/nbtree/nbtsearch", "_bt_first", "/call void @ReleaseBuffer/d");
   const Json result = run("litmus/vacuum/idle-plain-scan-lets-vacuum-pass.litmus").result();
   EXPECT_EQ(result.at("verdict"), "hang");
-  EXPECT_EQ(result.at("subject"), "vacuum_leaf");
+  EXPECT_EQ(result.at("subject"), "LockBufferForCleanup");
 }
 
 TEST_F(PostgresCode, AnErrorOfPostgresIsAnAssertion) {
