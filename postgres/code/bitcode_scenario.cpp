@@ -10,6 +10,18 @@
 #include "specs/protocol.hpp"
 
 namespace pinproof::bitcode {
+namespace {
+
+// A list of what is known, so that a setting or a value that is added later is never silently ignored.
+bool is_honoured(const std::string& setting, const litmus::Setting::Item& item) {
+  const std::set<std::string> numbers = {"buffers", "usage", "leaves"};
+  const std::set<std::string> words = {"world=resident", "checksums=on", "checksums=off",
+                                       "lsn=halves",     "rows=live",    "rows=dead",
+                                       "rows=pruned",    "index=logged", "index=unlogged"};
+  return numbers.contains(setting) || words.contains(setting + "=" + item.text);
+}
+
+}  // namespace
 
 scenario::Scenario load_scenario(const std::string& text, const std::string& file) {
   scenario::Scenario scenario = scenario::load(text, file);
@@ -50,12 +62,11 @@ std::optional<std::string> find_obstacle(const Module& module, const scenario::S
   if (!scenario.variant.empty()) {
     return "it runs a variant of our own code";
   }
-  const std::set<std::string> honoured = {"buffers", "usage", "checksums", "rows",
-                                          "leaves",  "index", "world"};
   for (const litmus::Setting& setting : scenario.test.preamble.settings) {
-    if (setting.name == "lsn" ? scenario.settings.lsn != scenario::LsnForm::halves
-                              : !honoured.contains(setting.name)) {
-      return fmt::format("PostgreSQL has no counterpart of its '{}' setting", setting.name);
+    for (const litmus::Setting::Item& item : setting.items) {
+      if (!is_honoured(setting.name, item)) {
+        return fmt::format("the harness has no counterpart of '{} = {}'", setting.name, item.text);
+      }
     }
   }
   for (const std::uint32_t operation : scenario.test.script->operations_used()) {

@@ -123,8 +123,8 @@ Bitcode compile_harness(const Sources& sources, const fs::path& version_folder) 
   std::ranges::copy(words_of(ask_pg_config(sources, "--cppflags")), std::back_inserter(command));
   // The harness defines memmove itself, and the interpreter knows no vectors.
   command.insert(command.end(),
-                 {"-c", "-emit-llvm", "-O1", "-fno-inline-functions", "-fwrapv", "-fno-strict-aliasing", "-fno-builtin",
-                  "-U_FORTIFY_SOURCE", "-fno-vectorize", "-fno-slp-vectorize",
+                 {"-c", "-emit-llvm", "-O1", "-fno-inline-functions", "-fwrapv", "-fno-strict-aliasing",
+                  "-fno-builtin", "-U_FORTIFY_SOURCE", "-fno-vectorize", "-fno-slp-vectorize",
                   "-Werror=implicit-function-declaration", "-I", version_folder, "-I", headers});
   const std::map<std::string, std::uint64_t> constants = {
       {"MAX_BUFFERS", scenario::max_buffers},

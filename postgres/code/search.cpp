@@ -130,8 +130,9 @@ void compare_with_ours(cli::Subject& subject, checker::Budget& budget, Answer& a
   }
   const bool are_both_complete = answer.sc_outcomes && ours.sc_outcomes;
   // A hang or a race is about a function or a location, and those have other names in our code.
-  const bool is_same_fault = answer.fault.verdict == Verdict::assertion ? answer.fault == ours.fault
-                                                                        : answer.fault.verdict == ours.fault.verdict;
+  const bool is_same_fault = answer.fault.verdict == Verdict::assertion
+                                 ? answer.fault == ours.fault
+                                 : answer.fault.verdict == ours.fault.verdict;
   const bool is_identical = is_same_fault && (!are_both_complete || answer.sc_outcomes == ours.sc_outcomes);
   result["agreement"] = is_identical ? "identical" : "differs";
   if (is_identical || !has_passed) {

@@ -230,7 +230,9 @@ class Translator {
       case LLVMUnreachable:
         return emit({.op = Op::refuse, .text = "reaches code that was compiled as unreachable"});
       default:
-        return define(known(arithmetic_ops, opcode), width_of(now_), {operand(0), operand(1)});
+        // Only a known instruction is sure to have two operands.
+        const Op op = known(arithmetic_ops, opcode);
+        return define(op, width_of(now_), {operand(0), operand(1)});
     }
   }
 
@@ -360,7 +362,8 @@ class Translator {
       // The size is not known.
       define(Op::copy, width_of(now_), {Operand::constant(operand(1).value != 0 ? 0 : ~Word{0})});
     } else if (std::ranges::find(without_effect, family) == without_effect.end()) {
-      define(Op::select, width_of(now_), {compare(known(extremes, family)), operand(0), operand(1)});
+      const LLVMIntPredicate predicate = known(extremes, family);
+      define(Op::select, width_of(now_), {compare(predicate), operand(0), operand(1)});
     }
   }
 

@@ -48,7 +48,8 @@ TEST_F(PostgresCode, PassesTheSuiteWithOurOutcomes) {
     reasons[scenario.at("name")] = scenario.at("reason");
   }
   EXPECT_THAT(reasons["sweep-against-pinners"], HasSubstr("sweep()"));
-  EXPECT_THAT(reasons["single-word-two-hints"], HasSubstr("'lsn' setting"));
+  EXPECT_THAT(reasons["single-word-two-hints"], HasSubstr("lsn = word"));
+  EXPECT_THAT(reasons["fake-lsns-let-vacuum-pass"], HasSubstr("index = fake_lsns"));
   EXPECT_THAT(reasons["wrong-no-wakeup"], HasSubstr("variant"));
   EXPECT_THAT(reasons["recycled-tid-is-spared"], HasSubstr("--large"));
 }
@@ -118,32 +119,37 @@ TEST_P(Mutated, GivesACounterexampleThatReplays) {
 
 const std::string reader_and_cleanup = "litmus/vacuum/cleanup-waits-for-reader.litmus";
 
-INSTANTIATE_TEST_SUITE_P(
-    PostgresCode, Mutated,
-    testing::Values(
-        Planted{"non-atomic-cas",
-                "litmus/pin/two-pinners.litmus",
-                "assertion",
-                "refcount-equals-holders",
-                {"PinBuffer"}},
-        Planted{"no-wakeup",
-                reader_and_cleanup,
-                "hang",
-                "LockBufferForCleanup",
-                {"UnpinBuffer", "LockBufferForCleanup"}},
-        Planted{"no-lwlock-wakeup", reader_and_cleanup, "hang", "LWLockAcquire", {"LWLockAcquire", "LWLockRelease"}},
-        Planted{"no-header-lock",
-                "litmus/lsn/header-lock-hides-halves.litmus",
-                "race",
-                "pd_lsn",
-                {"BufferGetLSNAtomic", "MarkBufferDirtyHint"}},
-        Planted{
-            "no-lsn-comparison", "recycled.litmus", "assertion", "no-live-entry-killed", {"_bt_killitems"}}),
-    [](const testing::TestParamInfo<Planted>& planted) {
-      std::string name = planted.param.mutation;
-      std::ranges::replace(name, '-', '_');
-      return name;
-    });
+INSTANTIATE_TEST_SUITE_P(PostgresCode, Mutated,
+                         testing::Values(Planted{"non-atomic-cas",
+                                                 "litmus/pin/two-pinners.litmus",
+                                                 "assertion",
+                                                 "refcount-equals-holders",
+                                                 {"PinBuffer"}},
+                                         Planted{"no-wakeup",
+                                                 reader_and_cleanup,
+                                                 "hang",
+                                                 "LockBufferForCleanup",
+                                                 {"UnpinBuffer", "LockBufferForCleanup"}},
+                                         Planted{"no-lwlock-wakeup",
+                                                 reader_and_cleanup,
+                                                 "hang",
+                                                 "LWLockAcquire",
+                                                 {"LWLockAcquire", "LWLockRelease"}},
+                                         Planted{"no-header-lock",
+                                                 "litmus/lsn/header-lock-hides-halves.litmus",
+                                                 "race",
+                                                 "pd_lsn",
+                                                 {"BufferGetLSNAtomic", "MarkBufferDirtyHint"}},
+                                         Planted{"no-lsn-comparison",
+                                                 "recycled.litmus",
+                                                 "assertion",
+                                                 "no-live-entry-killed",
+                                                 {"_bt_killitems"}}),
+                         [](const testing::TestParamInfo<Planted>& planted) {
+                           std::string name = planted.param.mutation;
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 // As a developer's patched build would: the file changes, and pinproof is told nothing.
 TEST_F(PostgresCode, FindsABugInThePatchedFilesOfAnInstallation) {
