@@ -84,8 +84,8 @@ Json describe_check(const Installation& installation, const Options& options) {
        {"This is x86-64 bitcode. It says nothing about the barriers of Arm or any other architecture.",
         "The bitcode is clang's compilation of the server's source, not the machine code of its executable.",
         "Buffer lookup, eviction, I/O, WAL, latches and semaphores are stubs.",
-        "The heap's rows, its visibility map, and the order of VACUUM's and an insert's steps are the "
-        "harness's own. They take their pins and locks through PostgreSQL's functions.",
+        "The heap's rows and visibility map are the harness's own, under PostgreSQL's pins and locks.",
+        "The order of VACUUM's steps, and of an insert's, is the harness's too.",
         "Outcomes are compared with those of our own code under sequential consistency."}}};
 }
 

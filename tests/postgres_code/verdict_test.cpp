@@ -171,7 +171,8 @@ TEST_F(PostgresCode, AnErrorOfPostgresIsAnAssertion) {
 
 TEST_F(PostgresCode, EachRacyFieldDoesRace) {
   for (const std::string field : {"pd_linp", "btpo_flags", "lwWaiting"}) {
-    patch_harness("versions/15/facts.json", "s/\"not_/\"/; s/\"" + field + "\"/\"not_" + field + "\"/");
+    // This takes the field off the list, and puts the last one back.
+    patch_harness("versions/15/facts.json", std::string("s/not_//; s/").append(field).append("/not_&/"));
     const Json result =
         run(field == "lwWaiting" ? reader_and_cleanup : "litmus/killitems/two-scans-kill-one-entry.litmus")
             .result();
