@@ -49,7 +49,6 @@ SearchResult Pass::run(std::uint64_t patience) {
   const Budget::Waiver waiver(budget_);
   find_executions();
   result_.paths = stepper_.paths_taken();
-  }
   return std::move(result_);
 }
 
