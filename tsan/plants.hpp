@@ -22,6 +22,7 @@ enum class Plant : std::uint8_t {
   stale_visibility,
   killed_live_entry,
   torn_lsn,
+  dropped_write,
   unflushed_log,
   idle_checkpoint,
   unsaved_heap,
@@ -34,7 +35,7 @@ inline constexpr Plant first_workload_plant = Plant::no_cleanup_lock;
 
 inline constexpr std::array plant_names = std::to_array<std::string_view>(
     {"none", "relaxed-unlock", "lost-wakeup", "forgotten-waiter", "no-dirty-mark", "no-cleanup-lock",
-     "missing-entry", "double-entry", "reversed-scan", "stale-visibility", "killed-live-entry", "torn-lsn", "unflushed-log",
+     "missing-entry", "double-entry", "reversed-scan", "stale-visibility", "killed-live-entry", "torn-lsn", "dropped-write", "unflushed-log",
      "idle-checkpoint", "unsaved-heap", "leaked-pin", "leaked-reference", "leaked-lock"});
 
 static_assert(plant_names.size() == static_cast<std::size_t>(Plant::leaked_lock) + 1);

@@ -210,17 +210,17 @@ void Client::scan_at_random() {
                       .uses_root_cache = random_.one_in(2)};
   const std::vector<impl::Key> keys = pick_keys(request.method);
   request.keys = keys;
-  Itinerary itinerary{.linger = random_.one_in(8) ? 1 + random_.below(6) : 0,
+  Itinerary itinerary{.linger = random_.one_in(request.kind == impl::ScanKind::plain ? 12 : 4) ? 1 + random_.below(4) : 0,
                       .stop = !uses_bitmap && random_.one_in(10) ? 1 + random_.below(8) : 0};
-  // A mark keeps its pin while the scan asks for another, so too many at once could deadlock a small pool.
-  constexpr int most_marks = 3;
-  const int marks = !uses_bitmap && random_.one_in(4) ? 1 : 0;
-  if (database_.scans_with_marks.fetch_add(marks) < most_marks && marks > 0) {
+  const bool has_mark = !uses_bitmap && random_.one_in(4) && database_.marks.try_take();
+  if (has_mark) {
     itinerary.mark = 1 + random_.below(3);
     itinerary.restore = itinerary.mark + 1 + random_.below(6);
   }
   require_none(scan(request, itinerary));
-  database_.scans_with_marks.fetch_add(-marks);
+  if (has_mark) {
+    database_.marks.give_back();
+  }
 }
 
 std::optional<Discrepancy> Client::scan(ScanRequest request, const Itinerary& itinerary) {
@@ -258,26 +258,23 @@ std::optional<Discrepancy> Client::scan(ScanRequest request, const Itinerary& it
   return discrepancy;
 }
 
-// An idle cursor. It gives a running VACUUM the time to overtake the scan, or to run into its pin.
+// An idle cursor. It waits for a running VACUUM to overtake the scan, or to run into a pin.
 void Client::linger() {
-  constexpr int most_naps = 40;
-  const Doing doing("idle cursor");
-  for (int naps = 0; naps < most_naps; ++naps) {
-    const Database::Vacuum vacuum = database_.vacuum.load();
-    if (vacuum.phase == Phase::none) {
-      return;
-    }
-    if (session_->waits_for_cleanup(vacuum.backend)) {
-      if (database_.vacuum.replace({Phase::may_be_cancelled, vacuum.backend},
-                                   {Phase::cancelled, vacuum.backend})) {
-        session_->set_latch(vacuum.backend);
-        // VACUUM should find the pin still there.
-        nap(std::chrono::milliseconds(1));
-      }
-      return;
-    }
-    nap(std::chrono::microseconds(500));
+  constexpr std::chrono::microseconds poll(500);
+  const Database::Vacuum vacuum = database_.vacuum.load();
+  if (vacuum.phase == Phase::none || !database_.idle_cursors.try_take()) {
+    return;
   }
+  const Operation operation("idle-cursor");
+  while (database_.vacuum.load() == vacuum && !session_->waits_for_cleanup(vacuum.backend)) {
+    nap(poll);
+  }
+  if (database_.vacuum.replace({Phase::may_be_cancelled, vacuum.backend}, {Phase::cancelled, vacuum.backend})) {
+    session_->set_latch(vacuum.backend);
+  }
+  // Time for a cancelled VACUUM to wake while the pin is still there, or for others to reuse the freed TIDs.
+  nap(poll * (1 + random_.below(10)));
+  database_.idle_cursors.give_back();
 }
 
 // While an entry is on a leaf its TID cannot be reused, so a live row with that TID is the entry's own.
@@ -307,17 +304,27 @@ void Client::vacuum() {
   for (int count = 0; count < 3 && database_.blocks_handed_out.load() < Database::reserved_blocks; ++count) {
     session_->give_index_block_back(impl::first_leaf_block + 1 + database_.blocks_handed_out.fetch_add(1));
   }
-  const bool is_finished =
-      session_->vacuum_index([&] { return database_.vacuum.load().phase == Phase::cancelled; });
-  for (const BufferView& view : table_.buffers()) {
-    StressPlatform::require(!view.state.has(impl::BufferState::pin_count_waiter), "no-waiter-left",
-                            "a buffer keeps its waiter flag after VACUUM has stopped waiting");
-  }
+  const bool is_finished = session_->vacuum_index([&] {
+    const bool is_cancelled = database_.vacuum.load().phase == Phase::cancelled;
+    if (is_cancelled) {
+      // Now as well, since VACUUM's own unpin clears a forgotten flag if one other pin is left.
+      require_no_waiter();
+    }
+    return is_cancelled;
+  });
+  require_no_waiter();
   if (is_finished) {
     session_->reap_heap(oldest_snapshot);
     StressPlatform::reached("vacuum-finished");
   }
   database_.vacuum.store({});
+}
+
+void Client::require_no_waiter() const {
+  for (const BufferView& view : table_.buffers()) {
+    StressPlatform::require(!view.state.has(impl::BufferState::pin_count_waiter), "no-waiter-left",
+                            "a buffer keeps its waiter flag after VACUUM has stopped waiting");
+  }
 }
 
 void Client::checkpoint() {

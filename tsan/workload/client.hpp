@@ -7,6 +7,20 @@
 
 namespace pinproof::stress {
 
+// Lets at most so many backends do a thing at once.
+template <int Most>
+class Quota {
+ public:
+  [[nodiscard]] bool try_take() {
+    const int taken = taken_.load();
+    return taken < Most && taken_.replace(taken, taken + 1);
+  }
+  void give_back() { taken_.fetch_add(-1); }
+
+ private:
+  Relaxed<int> taken_;
+};
+
 // What the clients of one table share, beside the table.
 struct Database {
   explicit Database(std::uint32_t backends) : transactions(backends) {}
@@ -18,6 +32,8 @@ struct Database {
   struct alignas(4) Vacuum {
     enum class Phase : std::uint16_t { none, running, may_be_cancelled, cancelled };
 
+    bool operator==(const Vacuum&) const = default;
+
     Phase phase = Phase::none;
     std::uint16_t backend = 0;
   };
@@ -27,7 +43,9 @@ struct Database {
   Journal journal;
   Fenced<Vacuum> vacuum;
   Relaxed<impl::BlockNumber> blocks_handed_out;
-  Relaxed<int> scans_with_marks;
+  // Both keep a pin while another is needed, so more of them could use up the smallest pool for good.
+  Quota<3> marks;
+  Quota<2> idle_cursors;
   Relaxed<std::uint64_t> operations;
 };
 
@@ -64,6 +82,7 @@ class Client {
   void linger();
   void inspect(impl::BlockNumber block);
   void vacuum();
+  void require_no_waiter() const;
   void checkpoint();
 
   const Shape& shape_;

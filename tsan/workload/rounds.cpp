@@ -40,7 +40,11 @@ constexpr std::array shapes = std::to_array<Shape>({
 
 std::string describe_lock(std::uint32_t word) {
   using Lock = impl::RwLock<StressPlatform>;
-  return (word & Lock::exclusive) != 0 ? "exclusive" : fmt::format("{} sharers", word & ~Lock::has_sleepers);
+  if ((word & Lock::exclusive) != 0) {
+    return "exclusive";
+  }
+  const std::uint32_t sharers = word & ~Lock::has_sleepers;
+  return sharers == 0 ? "free" : fmt::format("shared by {}", sharers);
 }
 
 std::string name_of(const BufferView& view) {

@@ -89,7 +89,9 @@ class Storage {
     if (injects_error()) {
       return EIO;
     }
-    require_success(file_.write(block, page), "write", block);
+    if (!is_planted(Plant::dropped_write) || page.lsn == 0) {
+      require_success(file_.write(block, page), "write", block);
+    }
     note_write(block, page.lsn);
     return 0;
   }
