@@ -35,8 +35,9 @@ inline constexpr Plant first_workload_plant = Plant::no_cleanup_lock;
 
 inline constexpr std::array plant_names = std::to_array<std::string_view>(
     {"none", "relaxed-unlock", "lost-wakeup", "forgotten-waiter", "no-dirty-mark", "no-cleanup-lock",
-     "missing-entry", "double-entry", "reversed-scan", "stale-visibility", "killed-live-entry", "torn-lsn", "dropped-write", "unflushed-log",
-     "idle-checkpoint", "unsaved-heap", "leaked-pin", "leaked-reference", "leaked-lock"});
+     "missing-entry", "double-entry", "reversed-scan", "stale-visibility", "killed-live-entry", "torn-lsn",
+     "dropped-write", "unflushed-log", "idle-checkpoint", "unsaved-heap", "leaked-pin", "leaked-reference",
+     "leaked-lock"});
 
 static_assert(plant_names.size() == static_cast<std::size_t>(Plant::leaked_lock) + 1);
 

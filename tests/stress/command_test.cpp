@@ -11,8 +11,9 @@ class StressCommand : public CommandTest {
   // A copy of the command, with this shell script for its runner.
   Finished with_runner(const std::string& script) {
     write("pinproof-stress-runner", "#!/bin/sh\n" + script + "\n");
-    return shell("chmod +x pinproof-stress-runner && cp \"$(command -v pinproof-stress)\" . && "
-                 "./pinproof-stress --part workload");
+    return shell(
+        "chmod +x pinproof-stress-runner && cp \"$(command -v pinproof-stress)\" . && "
+        "./pinproof-stress --part workload");
   }
 };
 
@@ -47,7 +48,8 @@ TEST_F(StressCommand, PageFilesAreInTheTemporaryFolderAndLeaveNothing) {
   EXPECT_EQ(missing.status, 2);
   EXPECT_THAT(missing.err, HasSubstr("cannot make a page file in missing"));
   // This fault ends the runner with its files open, and with no destructor run.
-  EXPECT_EQ(shell("mkdir pages && TMPDIR=pages pinproof stress --part workload --plant leaked-pin").status, 1);
+  EXPECT_EQ(shell("mkdir pages && TMPDIR=pages pinproof stress --part workload --plant leaked-pin").status,
+            1);
   EXPECT_EQ(shell("rmdir pages").status, 0);
 }
 

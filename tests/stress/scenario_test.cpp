@@ -1,4 +1,5 @@
-// The litmus part. A planted fault that needs luck gets so many runs that it will have it, and ends at the first.
+// The litmus part. A planted fault that needs luck gets so many runs that it will have it, and ends at the
+// first.
 #include <map>
 
 #include "tests/cli/command.hpp"
@@ -44,7 +45,8 @@ TEST_F(StressScenario, EveryProtocolRuns) {
   std::map<std::string, Json> smallest;
   for (const Json& scenario : listed.at("scenarios")) {
     Json& chosen = smallest[scenario.at("protocol").dump()];
-    if (scenario.at("expected") == "pass" && (chosen.is_null() || scenario.at("threads") < chosen.at("threads"))) {
+    if (scenario.at("expected") == "pass" &&
+        (chosen.is_null() || scenario.at("threads") < chosen.at("threads"))) {
       chosen = scenario;
     }
   }
@@ -88,7 +90,8 @@ forall (refcount[0]=0)
                               "--runs 1000000 --plant lost-wakeup --stall-seconds 2");
   EXPECT_EQ(run.status, 1);
   EXPECT_EQ(run.result().at("verdict"), "hang");
-  EXPECT_EQ(run.result().at("report"), "P0: asleep in its script > lock_for_cleanup > wait on latch\nP1: done\n");
+  EXPECT_EQ(run.result().at("report"),
+            "P0: asleep in its script > lock_for_cleanup > wait on latch\nP1: done\n");
 }
 
 TEST_F(StressScenario, CFilesRunOnRealAtomicsOfEveryWidth) {

@@ -23,9 +23,9 @@ class StressWorkload : public CommandTest {
     EXPECT_EQ(result.at("verdict"), "pass");
     for (const char* path :
          {"table-small-halves", "table-production-word", "table-small-descriptor", "table-small-unlogged",
-          "scan-plain", "scan-index-only", "scan-non-mvcc", "scan-bitmap", "scan-array", "saved-mark-restored",
-          "row-deleted", "leaf-split", "parent-split", "entry-killed", "vacuum", "checkpoint",
-          "evicted-page-read-again", "victim-written", "error-read-failed"}) {
+          "scan-plain", "scan-index-only", "scan-non-mvcc", "scan-bitmap", "scan-array",
+          "saved-mark-restored", "row-deleted", "leaf-split", "parent-split", "entry-killed", "vacuum",
+          "checkpoint", "evicted-page-read-again", "victim-written", "error-read-failed"}) {
       EXPECT_GT(result.at("counts").value(path, 0), 0) << path;
     }
   }
@@ -73,9 +73,10 @@ class StressPlant : public StressWorkload, public testing::WithParamInterface<Pl
 TEST_P(StressPlant, IsCaught) {
   const PlantedFault& fault = GetParam();
   const std::string patience = fault.verdict == "hang" ? " --stall-seconds 3" : "";
-  const Json result = workload(
-      "--plant " + fault.name + patience + (fault.needs_others ? " --seconds 600" : " --threads 1 --seed 1 --seconds 1e-9"),
-      1);
+  const Json result =
+      workload("--plant " + fault.name + patience +
+                   (fault.needs_others ? " --seconds 600" : " --threads 1 --seed 1 --seconds 1e-9"),
+               1);
   EXPECT_EQ(result.at("verdict"), fault.verdict);
   if (!fault.invariant.empty()) {
     EXPECT_EQ(result.at("subject"), fault.invariant);

@@ -23,12 +23,13 @@ using checker::Verdict;
 // file to happen before every later read, which would order the backends through the page files.
 constexpr const char* tsan_options = "halt_on_error=1 io_sync=0 history_size=4";
 
-[[noreturn]] void become_runner(const std::string& runner, const Job& job, const std::string& text, int errors) {
+[[noreturn]] void become_runner(const std::string& runner, const Job& job, const std::string& text,
+                                int errors) {
   const int input = memfd_create("job", MFD_CLOEXEC);
   cli::write_all(input, std::string(reinterpret_cast<const char*>(&job), sizeof job) + text);
   setenv("TSAN_OPTIONS", tsan_options, 1);
-  // As `setarch -R` does. ThreadSanitizer needs it where addresses have 32 random bits. A container may refuse,
-  // and then the runner usually works anyway.
+  // As `setarch -R` does. ThreadSanitizer needs it where addresses have 32 random bits. A container may
+  // refuse, and then the runner usually works anyway.
   personality(personality(0xFFFF'FFFF) | ADDR_NO_RANDOMIZE);
   if (lseek(input, 0, SEEK_SET) == 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0) {
     execl(runner.c_str(), runner.c_str(), nullptr);
@@ -105,7 +106,8 @@ RunnerResult launch(const Job& job, const std::string& text) {
   }
   if (!has_explained_itself && (result.verdict != Verdict::pass || !errors.empty() || !signal.empty())) {
     result.verdict = Verdict::error;
-    result.message = fmt::format("the runner did not end cleanly{}", signal.empty() ? "" : " (" + signal + ")");
+    result.message =
+        fmt::format("the runner did not end cleanly{}", signal.empty() ? "" : " (" + signal + ")");
   }
   result.report += errors;
   return result;

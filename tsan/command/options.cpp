@@ -51,7 +51,8 @@ std::uint64_t read_seed(const std::string& text) {
   std::uint64_t seed = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
   if (error != std::errc{} || end != text.data() + text.size()) {
-    throw cli::UsageError(fmt::format("--seed needs a whole number from 0 to {}, not '{}'", UINT64_MAX, text));
+    throw cli::UsageError(
+        fmt::format("--seed needs a whole number from 0 to {}, not '{}'", UINT64_MAX, text));
   }
   return seed;
 }
@@ -105,8 +106,10 @@ Options parse_options(const std::vector<std::string>& words) {
   number("max-memory", options.limits.megabytes, std::size_t{1'000'000'000});
   job.seed = std::random_device()();
   given("seed", [&](const std::string& text) { job.seed = read_seed(text); });
-  given("plant", [&](const auto& text) { job.plant = static_cast<Plant>(cli::choose("fault", text, plant_names)); });
-  given("format", [&](const auto& text) { options.prints_json = cli::choose("format", text, format_names) == 1; });
+  given("plant",
+        [&](const auto& text) { job.plant = static_cast<Plant>(cli::choose("fault", text, plant_names)); });
+  given("format",
+        [&](const auto& text) { options.prints_json = cli::choose("format", text, format_names) == 1; });
   job.uses_processes = values.contains("processes");
   if (values.contains("argument")) {
     options.arguments = values["argument"].as<std::vector<std::string>>();

@@ -13,13 +13,35 @@ using checker::Verdict;
 using cli::Json;
 
 // A workload that never took one of these has not tested it.
-constexpr std::array paths_of_interest = std::to_array<const char*>(
-    {"cleanup-cancelled", "cleanup-wait", "content-lock-wait", "descent-moves-right", "entry-killed",
-     "error-all-buffers-pinned", "error-log-flush-failed", "error-read-failed", "error-write-failed",
-     "evicted-page-read-again", "heap-page-reaped", "heap-skipped", "hint-moves-lsn", "insert-moves-right",
-     "io-wait", "leaf-split", "level-added", "lock-bit-wait", "lsn-changed", "mapping-race-lost", "parent-split",
-     "pin-retry", "recent-hit", "ring-buffer-reused", "saved-mark-restored", "vacuum-backtracks", "vacuum-finished", "victim-lost",
-     "victim-written"});
+constexpr std::array paths_of_interest = std::to_array<const char*>({"cleanup-cancelled",
+                                                                     "cleanup-wait",
+                                                                     "content-lock-wait",
+                                                                     "descent-moves-right",
+                                                                     "entry-killed",
+                                                                     "error-all-buffers-pinned",
+                                                                     "error-log-flush-failed",
+                                                                     "error-read-failed",
+                                                                     "error-write-failed",
+                                                                     "evicted-page-read-again",
+                                                                     "heap-page-reaped",
+                                                                     "heap-skipped",
+                                                                     "hint-moves-lsn",
+                                                                     "insert-moves-right",
+                                                                     "io-wait",
+                                                                     "leaf-split",
+                                                                     "level-added",
+                                                                     "lock-bit-wait",
+                                                                     "lsn-changed",
+                                                                     "mapping-race-lost",
+                                                                     "parent-split",
+                                                                     "pin-retry",
+                                                                     "recent-hit",
+                                                                     "ring-buffer-reused",
+                                                                     "saved-mark-restored",
+                                                                     "vacuum-backtracks",
+                                                                     "vacuum-finished",
+                                                                     "victim-lost",
+                                                                     "victim-written"});
 
 void set_verdict(Json& result, Verdict verdict, const std::string& message) {
   result["verdict"] = to_string(verdict);
@@ -60,7 +82,8 @@ void add_histogram(Json& result, const RunnerResult& run, const scenario::Scenar
   result["histogram"] = histogram;
   if (unpredicted > 0) {
     set_verdict(result, Verdict::mismatch,
-                fmt::format("{} of {} runs ended in an outcome that the explorer did not predict", unpredicted, runs));
+                fmt::format("{} of {} runs ended in an outcome that the explorer did not predict",
+                            unpredicted, runs));
   }
 }
 
@@ -74,7 +97,8 @@ void run_file(Json& result, const cli::Input& input, const Options& options) {
   }
   const Prediction prediction = predict(text, input.name, options.limits);
   if (prediction.verdict != Verdict::pass) {
-    set_verdict(result, prediction.verdict, "It was not run, since the explorer does not pass it: " + prediction.message);
+    set_verdict(result, prediction.verdict,
+                "It was not run, since the explorer does not pass it: " + prediction.message);
     return;
   }
   if (!prediction.obstacle.empty()) {

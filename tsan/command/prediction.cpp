@@ -26,13 +26,16 @@ class NotingProgram : public checker::Program {
     using enum checker::ActionKind;
     const checker::Action action = program_.action(state);
     has_fence_ |= action.kind == fence;
-    has_plain_access_ |= (action.kind == load || action.kind == store) && action.order == checker::Order::plain;
+    has_plain_access_ |=
+        (action.kind == load || action.kind == store) && action.order == checker::Order::plain;
     has_odd_futex_ |= action.kind == wait && locations().at(action.location).bits != 32;
     return action;
   }
 
   [[nodiscard]] checker::ThreadId thread_count() const override { return program_.thread_count(); }
-  [[nodiscard]] const std::vector<checker::Location>& locations() const override { return program_.locations(); }
+  [[nodiscard]] const std::vector<checker::Location>& locations() const override {
+    return program_.locations();
+  }
   checker::Resumed start(checker::ThreadId thread) override { return program_.start(thread); }
   checker::Resumed resume(checker::LocalState state, checker::Reply reply) override {
     return program_.resume(state, reply);

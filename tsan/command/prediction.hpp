@@ -18,8 +18,8 @@ struct Prediction {
   std::string obstacle;  // why real threads under ThreadSanitizer cannot run it, if they cannot
 };
 
-// Searches in a process of its own, as `check` does. It leaves out linearizability and the Relacy model, which
-// add nothing to the outcomes.
+// Searches in a process of its own, as `check` does. It leaves out linearizability and the Relacy model,
+// which add nothing to the outcomes.
 Prediction predict(const std::string& text, const std::string& file, const checker::Limits& limits);
 
 }  // namespace pinproof::stress

@@ -88,9 +88,10 @@ std::string scenario_text(const Json& result, bool lists_every_outcome) {
 }
 
 std::string workload_text(const Json& result) {
-  const std::string facts = fmt::format(
-      "{}: {}. Seconds: {:g}", result.at("processes") ? "Processes, which ThreadSanitizer cannot watch" : "Threads",
-      result.at("threads").get<int>(), result.at("seconds").get<double>());
+  const std::string facts =
+      fmt::format("{}: {}. Seconds: {:g}",
+                  result.at("processes") ? "Processes, which ThreadSanitizer cannot watch" : "Threads",
+                  result.at("threads").get<int>(), result.at("seconds").get<double>());
   std::string text = verdict_text(result, facts);
   if (result.contains("never_reached")) {
     text += counts_text(result.at("counts"));

@@ -66,8 +66,9 @@ checker::Reply access_word(T& plain, const Action& action) {
     case ActionKind::update:
       return {apply_update(word, action)};
     case ActionKind::compare_exchange: {
-      const bool wrote = word.compare_exchange_strong(expected, operand, native_order(action.order, true, true),
-                                                      native_order(action.failure_order, true, false));
+      const bool wrote =
+          word.compare_exchange_strong(expected, operand, native_order(action.order, true, true),
+                                       native_order(action.failure_order, true, false));
       return {expected, wrote};
     }
     default:

@@ -34,5 +34,6 @@ std::unique_ptr<RealWorld> make_raw_memory(const scenario::Scenario& scenario);
 std::unique_ptr<RealWorld> make_real_resident(const scenario::Scenario& scenario);
 std::unique_ptr<RealWorld> make_real_pool(const scenario::Scenario& scenario);
 std::unique_ptr<RealWorld> make_real_tree(const scenario::Scenario& scenario);
+std::unique_ptr<RealWorld> make_real_bitmap(const scenario::Scenario& scenario);
 
 }  // namespace pinproof::stress

@@ -23,15 +23,15 @@ std::unique_ptr<RealWorld> make_real_world(const scenario::Scenario& scenario) {
       return make_real_pool(scenario);
     case scenario::WorldKind::tree:
       return make_real_tree(scenario);
-    default:
-      throw std::runtime_error(
-          fmt::format("tsan/scenarios/worlds/ lacks the world '{}'", to_string(scenario.settings.world)));
+    case scenario::WorldKind::bitmap:
+      return make_real_bitmap(scenario);
   }
+  throw std::logic_error("unknown world");
 }
 
 // Counts up, and orders each rise before whoever waits for it. Those who only raise it acquire nothing, and
-// those who only wait release nothing. With a barrier, a thread that woke late would be ordered after all that
-// the others had done meanwhile, and ThreadSanitizer would miss their races.
+// those who only wait release nothing. With a barrier, a thread that woke late would be ordered after all
+// that the others had done meanwhile, and ThreadSanitizer would miss their races.
 class Gate {
  public:
   void raise() {

@@ -210,8 +210,9 @@ void Client::scan_at_random() {
                       .uses_root_cache = random_.one_in(2)};
   const std::vector<impl::Key> keys = pick_keys(request.method);
   request.keys = keys;
-  Itinerary itinerary{.linger = random_.one_in(request.kind == impl::ScanKind::plain ? 12 : 4) ? 1 + random_.below(4) : 0,
-                      .stop = !uses_bitmap && random_.one_in(10) ? 1 + random_.below(8) : 0};
+  Itinerary itinerary{
+      .linger = random_.one_in(request.kind == impl::ScanKind::plain ? 12 : 4) ? 1 + random_.below(4) : 0,
+      .stop = !uses_bitmap && random_.one_in(10) ? 1 + random_.below(8) : 0};
   const bool has_mark = !uses_bitmap && random_.one_in(4) && database_.marks.try_take();
   if (has_mark) {
     itinerary.mark = 1 + random_.below(3);
@@ -269,7 +270,8 @@ void Client::linger() {
   while (database_.vacuum.load() == vacuum && !session_->waits_for_cleanup(vacuum.backend)) {
     nap(poll);
   }
-  if (database_.vacuum.replace({Phase::may_be_cancelled, vacuum.backend}, {Phase::cancelled, vacuum.backend})) {
+  if (database_.vacuum.replace({Phase::may_be_cancelled, vacuum.backend},
+                               {Phase::cancelled, vacuum.backend})) {
     session_->set_latch(vacuum.backend);
   }
   // Time for a cancelled VACUUM to wake while the pin is still there, or for others to reuse the freed TIDs.
@@ -284,8 +286,9 @@ void Client::inspect(impl::BlockNumber block) {
     require_whole(lsn);
     for (const impl::IndexEntry entry : killed) {
       if (database_.ledger.is_live(entry)) {
-        breach("no-live-entry-killed", fmt::format("index block {} has LP_DEAD on a live row: key {} at TID ({},{})",
-                                                   block, entry.key, entry.tid.block, entry.tid.slot));
+        breach("no-live-entry-killed",
+               fmt::format("index block {} has LP_DEAD on a live row: key {} at TID ({},{})", block,
+                           entry.key, entry.tid.block, entry.tid.slot));
       }
     }
   });

@@ -24,9 +24,10 @@ std::optional<KeyAndTid> first_not_in(const std::vector<KeyAndTid>& rows,
 
 Discrepancy discrepancy(const char* invariant, const ScanRecord& scan, const char* deed, KeyAndTid row) {
   constexpr std::array kinds = {"a plain", "an index-only", "a non-MVCC"};
-  return {invariant, fmt::format("{} scan with snapshot {} {}: key {} at TID ({},{})",
-                                 scan.uses_bitmap ? "a bitmap" : kinds.at(static_cast<std::size_t>(scan.kind)), scan.snapshot, deed, row.first,
-                                 row.second.block, row.second.slot)};
+  return {invariant,
+          fmt::format("{} scan with snapshot {} {}: key {} at TID ({},{})",
+                      scan.uses_bitmap ? "a bitmap" : kinds.at(static_cast<std::size_t>(scan.kind)),
+                      scan.snapshot, deed, row.first, row.second.block, row.second.slot)};
 }
 
 }  // namespace
@@ -60,7 +61,8 @@ std::optional<Ledger::Place> Ledger::begin_insert(impl::Key key, impl::Xid xid, 
 }
 
 void Ledger::finish_insert(Place place, impl::Xid xid, std::optional<impl::Tid> tid) {
-  const Row row = tid ? Row{.inserted_by = xid, .is_in_heap = 1, .block = tid->block, .slot = tid->slot} : Row{};
+  const Row row =
+      tid ? Row{.inserted_by = xid, .is_in_heap = 1, .block = tid->block, .slot = tid->slot} : Row{};
   rows_[place].store(std::bit_cast<std::uint64_t>(row));
 }
 

@@ -66,11 +66,11 @@ std::vector<std::string> explain_stall(const Table& table, std::uint32_t backend
   for (const BufferView& view : views) {
     const bool is_locked = view.state.has(impl::BufferState::locked);
     if (view.state.refcount() > 0 || is_locked) {
-      lines.push_back(fmt::format("{}: block {}, refcount {}, content lock: {}{}{}{}", name_of(view),
-                                  static_cast<std::int32_t>(view.block), view.state.refcount(),
-                                  describe_lock(view.content_lock), view.io_lock != 0 ? ", in I/O" : "",
-                                  is_locked ? ", LOCKED" : "",
-                                  view.state.has(impl::BufferState::pin_count_waiter) ? ", PIN_COUNT_WAITER" : ""));
+      lines.push_back(fmt::format(
+          "{}: block {}, refcount {}, content lock: {}{}{}{}", name_of(view),
+          static_cast<std::int32_t>(view.block), view.state.refcount(), describe_lock(view.content_lock),
+          view.io_lock != 0 ? ", in I/O" : "", is_locked ? ", LOCKED" : "",
+          view.state.has(impl::BufferState::pin_count_waiter) ? ", PIN_COUNT_WAITER" : ""));
     }
   }
   return lines;

@@ -120,8 +120,9 @@ void Storage::require_success(int error, const char* action, impl::BlockNumber b
 void Storage::require_logged(impl::BlockNumber block, impl::Lsn lsn) const {
   require_whole(lsn);
   if (const impl::Lsn flushed = journal_.flushed.load(); lsn > flushed) {
-    breach("log-before-page", fmt::format("{} block {} is written with record {}, but the log is flushed to {}",
-                                          to_string(relation_), block, record_of(lsn), record_of(flushed)));
+    breach("log-before-page",
+           fmt::format("{} block {} is written with record {}, but the log is flushed to {}",
+                       to_string(relation_), block, record_of(lsn), record_of(flushed)));
   }
 }
 
@@ -134,7 +135,8 @@ void Storage::note_read(impl::BlockNumber block, impl::Lsn& lsn) {
     breach("no-lost-write", fmt::format("{} block {} is read back at record {}, but record {} changed it",
                                         to_string(relation_), block, record_of(lsn), record_of(changed)));
   }
-  StressPlatform::reached(known.was_read.replace(false, true) ? "page-first-read" : "evicted-page-read-again");
+  StressPlatform::reached(known.was_read.replace(false, true) ? "page-first-read"
+                                                              : "evicted-page-read-again");
   if (is_planted(Plant::torn_lsn)) {
     lsn = impl::Lsn{record_of(lsn)} << 32U;
   }

@@ -35,8 +35,8 @@ class BoundWorld : public RealWorld {
                          const checker::Action& action) override {
     const checker::Call call = script.call(action.call);
     const Doing doing(scenario_.vocabulary.operations[call.operation].name.c_str());
-    return {
-        static_cast<checker::Value>(functions_[call.operation]({*world_, backends_[thread], call.arguments}))};
+    return {static_cast<checker::Value>(
+        functions_[call.operation]({*world_, backends_[thread], call.arguments}))};
   }
 
   void check_thread_end(checker::ThreadId thread) override {

@@ -6,7 +6,8 @@
 
 namespace pinproof::stress {
 
-template <template <class> class Form, std::size_t HeapCapacity, std::size_t HeapBlocks, std::size_t TreeCapacity>
+template <template <class> class Form, std::size_t HeapCapacity, std::size_t HeapBlocks,
+          std::size_t TreeCapacity>
 struct TableLayout {
   template <class PageType, std::size_t Blocks>
   struct Config {
