@@ -44,9 +44,12 @@ TEST_F(StressScenario, EveryProtocolRuns) {
   const Json listed = Json::parse(shell("pinproof list --format json").out);
   std::map<std::string, Json> smallest;
   for (const Json& scenario : listed.at("scenarios")) {
-    Json& chosen = smallest[scenario.at("protocol").dump()];
-    if (scenario.at("expected") == "pass" &&
-        (chosen.is_null() || scenario.at("threads") < chosen.at("threads"))) {
+    const std::string text = read_file(PINPROOF_SOURCE_DIR "/" + scenario.at("file").get<std::string>());
+    if (scenario.at("expected") != "pass" || !text.starts_with("PG")) {
+      continue;
+    }
+    if (Json& chosen = smallest[scenario.at("protocol")];
+        chosen.is_null() || scenario.at("threads") < chosen.at("threads")) {
       chosen = scenario;
     }
   }

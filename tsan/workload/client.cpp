@@ -210,9 +210,10 @@ void Client::scan_at_random() {
                       .uses_root_cache = random_.one_in(2)};
   const std::vector<impl::Key> keys = pick_keys(request.method);
   request.keys = keys;
+  // Two backends are enough to keep VACUUM busy with idle cursors.
   Itinerary itinerary{
-      .linger = random_.one_in(request.kind == impl::ScanKind::plain ? 12 : 4) ? 1 + random_.below(4) : 0,
-      .stop = !uses_bitmap && random_.one_in(10) ? 1 + random_.below(8) : 0};
+      .stop = !uses_bitmap && random_.one_in(10) ? 1 + random_.below(8) : 0,
+      .may_linger = (id_ == 1 || id_ == 5) && (request.kind != impl::ScanKind::plain || random_.one_in(4))};
   const bool has_mark = !uses_bitmap && random_.one_in(4) && database_.marks.try_take();
   if (has_mark) {
     itinerary.mark = 1 + random_.below(3);
@@ -233,13 +234,19 @@ std::optional<Discrepancy> Client::scan(ScanRequest request, const Itinerary& it
                     .kind = request.kind,
                     .snapshot = request.snapshot,
                     .uses_bitmap = request.uses_bitmap};
+  // VACUUM is dangerous to a scan that has copied the entry of a dead row.
+  bool may_linger = itinerary.may_linger;
+  request.on_leaf = [&](std::span<const impl::ScanItem> items) {
+    const auto is_dead = [&](const impl::ScanItem& item) { return !database_.ledger.is_live(item.entry); };
+    if (may_linger && std::any_of(items.begin(), items.end(), is_dead)) {
+      may_linger = false;
+      linger();
+    }
+  };
   std::size_t returned = 0;
   request.on_row = [&](impl::ScannedRow row) {
     record.rows.push_back(row);
-    if (++returned == itinerary.linger) {
-      linger();
-    }
-    if (returned == itinerary.stop) {
+    if (++returned == itinerary.stop) {
       record = record.so_far();
       return Move::stop;
     }
@@ -259,24 +266,26 @@ std::optional<Discrepancy> Client::scan(ScanRequest request, const Itinerary& it
   return discrepancy;
 }
 
-// An idle cursor. It waits for a running VACUUM to overtake the scan, or to run into a pin.
+// An idle cursor. It waits until a whole VACUUM has overtaken the scan, or one has run into a pin.
 void Client::linger() {
   constexpr std::chrono::microseconds poll(500);
-  const Database::Vacuum vacuum = database_.vacuum.load();
-  if (vacuum.phase == Phase::none || !database_.idle_cursors.try_take()) {
-    return;
-  }
+  constexpr int most_polls_with_no_vacuum = 100;
   const Operation operation("idle-cursor");
-  while (database_.vacuum.load() == vacuum && !session_->waits_for_cleanup(vacuum.backend)) {
-    nap(poll);
-  }
-  if (database_.vacuum.replace({Phase::may_be_cancelled, vacuum.backend},
-                               {Phase::cancelled, vacuum.backend})) {
-    session_->set_latch(vacuum.backend);
+  const std::uint32_t begun_before = database_.vacuums_begun.load();
+  for (int polls = 0; polls < most_polls_with_no_vacuum; nap(poll)) {
+    const Database::Vacuum vacuum = database_.vacuum.load();
+    if (vacuum.phase == Phase::none) {
+      polls += database_.vacuums_begun.load() == begun_before ? 1 : most_polls_with_no_vacuum;
+    } else if (session_->waits_for_cleanup(vacuum.backend)) {
+      if (database_.vacuum.replace({Phase::may_be_cancelled, vacuum.backend},
+                                   {Phase::cancelled, vacuum.backend})) {
+        session_->set_latch(vacuum.backend);
+      }
+      break;
+    }
   }
   // Time for a cancelled VACUUM to wake while the pin is still there, or for others to reuse the freed TIDs.
   nap(poll * (1 + random_.below(10)));
-  database_.idle_cursors.give_back();
 }
 
 // While an entry is on a leaf its TID cannot be reused, so a live row with that TID is the entry's own.
@@ -300,6 +309,7 @@ void Client::vacuum() {
     return;
   }
   const Operation operation("vacuum");
+  database_.vacuums_begun.fetch_add(1);
   // It has a long way to go, and the others should not run out of TIDs meanwhile.
   delay_one_access_in(2000);
   const impl::Xid oldest_snapshot = database_.transactions.oldest_snapshot();

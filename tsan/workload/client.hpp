@@ -32,8 +32,6 @@ struct Database {
   struct alignas(4) Vacuum {
     enum class Phase : std::uint16_t { none, running, may_be_cancelled, cancelled };
 
-    bool operator==(const Vacuum&) const = default;
-
     Phase phase = Phase::none;
     std::uint16_t backend = 0;
   };
@@ -43,9 +41,10 @@ struct Database {
   Journal journal;
   Fenced<Vacuum> vacuum;
   Relaxed<impl::BlockNumber> blocks_handed_out;
-  // Both keep a pin while another is needed, so more of them could use up the smallest pool for good.
+  Relaxed<std::uint32_t> vacuums_begun;
+  // A mark keeps its pin while the scan needs another, so more of them could use up the smallest pool for
+  // good.
   Quota<3> marks;
-  Quota<2> idle_cursors;
   Relaxed<std::uint64_t> operations;
 };
 
@@ -64,10 +63,10 @@ class Client {
  private:
   // After how many rows a scan does each of these things. For 0 it never does.
   struct Itinerary {
-    std::size_t linger = 0;
     std::size_t mark = 0;
     std::size_t restore = 0;
     std::size_t stop = 0;
+    bool may_linger = false;
   };
 
   impl::Key pick_key();

@@ -35,6 +35,8 @@ struct ScanRequest {
   impl::Xid oldest_snapshot = impl::no_xid;
   bool uses_ring = false;
   bool uses_root_cache = false;
+  // With the entries copied from a leaf, before the heap is visited for any.
+  std::function<void(std::span<const impl::ScanItem>)> on_leaf;
   std::function<Move(impl::ScannedRow)> on_row;
 };
 

@@ -157,8 +157,13 @@ class PagedSession : public Session {
   auto tree(bool uses_ring = false) { return impl::Tree{index_.backend(uses_ring), *parts_.tree}; }
 
   template <class LeafReader>
-  void scan_with(LeafReader reader, const impl::ScanOptions& options, const ScanRequest& request) {
+  void scan_with(LeafReader read_leaf, const impl::ScanOptions& options, const ScanRequest& request) {
     const auto index = index_.backend(request.uses_ring);
+    auto reader = [read_leaf, &request](const auto& backend, auto& position) mutable {
+      const std::optional<std::uint32_t> count = read_leaf(backend, position);
+      request.on_leaf(position.items());
+      return count;
+    };
     if (request.uses_bitmap) {
       impl::BitmapScan scan(index, heap(request.uses_ring), options, bitmap_, reader);
       drain(scan, request);
