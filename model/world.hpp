@@ -43,7 +43,7 @@ class World {
 
   // `body` takes Arguments, and may return nothing. A variant defines an operation a second time.
   template <class Body>
-  void define_operation(const std::string& name, Body body) {
+  void define_operation(const std::string& name, const Body& body) {
     operations_[name] = [body](Arguments arguments) -> std::int64_t {
       if constexpr (std::is_void_v<decltype(body(arguments))>) {
         body(arguments);
@@ -56,7 +56,7 @@ class World {
 
   // The same for a `body` that takes each of its arguments, at most two, as an int.
   template <class Body>
-  void define_call(const std::string& name, Body body) {
+  void define_call(const std::string& name, const Body& body) {
     define_operation(name, [body]([[maybe_unused]] Arguments arguments) {
       if constexpr (std::is_invocable_v<Body>) {
         return body();
