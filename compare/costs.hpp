@@ -1,0 +1,59 @@
+// What is counted for each operation. docs/compare.md defines the counters.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace pinproof::compare {
+
+enum class Counter : std::uint8_t {
+  header_locks,
+  lsn_header_locks,
+  atomic_writes,
+  leaves,
+  inner_pages,
+  heap_pages,
+  other_pages,
+};
+
+struct CounterName {
+  std::string_view field;  // in JSON
+  std::string_view heading;
+};
+
+inline constexpr std::array<CounterName, 7> counter_names = {{
+    {"header_locks", "header locks"},
+    {"lsn_header_locks", "for the LSN"},
+    {"atomic_writes", "atomic writes"},
+    {"leaves", "leaves"},
+    {"inner_pages", "inner pages"},
+    {"heap_pages", "heap pages"},
+    {"other_pages", "other pages"},
+}};
+
+// A count stops here, so that a loop that can go on for ever still has finitely many states.
+inline constexpr std::uint8_t highest_count = 255;
+
+// One run of one call, by Counter.
+using Tally = std::array<std::uint8_t, counter_names.size()>;
+
+// A call with its result.
+struct Completion {
+  std::string operation;  // "read_leaf"
+  std::string text;       // "read_leaf() = 1"
+
+  auto operator<=>(const Completion&) const = default;
+};
+
+// Each counter's own extremes, which need not come from one execution.
+struct CostRange {
+  Tally least{};
+  Tally most{};
+};
+
+using Costs = std::map<Completion, CostRange>;
+
+}  // namespace pinproof::compare
