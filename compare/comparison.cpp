@@ -16,10 +16,9 @@ namespace {
 using checker::Verdict;
 using cli::Json;
 
-// The first that any scenario has is the verdict of the whole. So scenarios that both forms fail are no
-// evidence that they are the same.
+// The first that any scenario has is the verdict of the whole.
 constexpr std::array<std::pair<std::string_view, int>, 5> verdicts_with_status = {
-    {{"error", 2}, {"different", 1}, {"incomplete", 3}, {"same", 0}, {"both-fail", 3}}};
+    {{"error", 2}, {"different", 1}, {"incomplete", 3}, {"both-fail", 3}, {"same", 0}}};
 
 Json fault_to_json(const checker::Fault& fault) {
   return {{"verdict", to_string(fault.verdict)}, {"subject", fault.subject}};

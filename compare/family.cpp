@@ -45,7 +45,9 @@ std::vector<cli::Input> find_family(const FormNames& forms) {
   const auto is_left_out = [&](const cli::Input& input) {
     const std::string text = cli::read_input(input);
     const scenario::Scenario scenario = scenario::load(text, input.name);
-    if (!why_unfit(scenario, forms[0]).empty() || !why_unfit(scenario, forms[1]).empty()) {
+    const bool shows_misuse = scenario.variant.empty() && (scenario.expected == checker::Verdict::race ||
+                                                           scenario.expected == checker::Verdict::assertion);
+    if (shows_misuse || !why_unfit(scenario, forms[0]).empty() || !why_unfit(scenario, forms[1]).empty()) {
       return true;
     }
     const std::size_t settings = text.find("\n{");
