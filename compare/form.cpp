@@ -7,6 +7,22 @@
 #include "specs/protocol.hpp"
 
 namespace pinproof::compare {
+namespace {
+
+// A hang is listed for every call that is open. Forms that hang in one operation need not share its insides.
+void drop_hangs_of_inner_calls(std::set<checker::Fault>& faults) {
+  const auto is_in_operation = [](const checker::Fault& fault) {
+    return fault.verdict == checker::Verdict::hang &&
+           std::ranges::count(specs::operations(), fault.subject, &specs::Operation::name) > 0;
+  };
+  if (std::ranges::any_of(faults, is_in_operation)) {
+    std::erase_if(faults, [&](const checker::Fault& fault) {
+      return fault.verdict == checker::Verdict::hang && !is_in_operation(fault);
+    });
+  }
+}
+
+}  // namespace
 
 std::string why_unfit(const scenario::Scenario& scenario, std::string_view form) {
   if (!scenario.calls_operations()) {
@@ -46,6 +62,7 @@ Behaviour Form::behaviour(checker::Budget& budget) {
   if (found.answer.fault.verdict != checker::Verdict::pass) {
     found.faults = {found.answer.other_faults.begin(), found.answer.other_faults.end()};
     found.faults.insert(found.answer.fault);
+    drop_hangs_of_inner_calls(found.faults);
   }
   if (!found.answer.outcomes) {
     return found;

@@ -151,7 +151,8 @@ TEST_F(Compare, ReportsAFailureThatOnlyOneHasWithATraceThatReplays) {
 TEST_F(Compare, TellsAHangThatOnlyOneHasFromOneThatBothHave) {
   const std::string file = " litmus/vacuum/idle-index-only-scan-blocks-vacuum.litmus";
   const Json cured = only_result("production map-read-under-leaf-lock" + file, 1);
-  EXPECT_EQ(cured.at("a").at("own_failures").at(0).at("verdict"), "hang");
+  EXPECT_EQ(cured.at("a").at("own_failures"),
+            Json::parse(R"([{"verdict": "hang", "subject": "vacuum_leaf"}])"));
   EXPECT_EQ(cured.at("b").at("verdict"), "pass");
   EXPECT_THAT(shell("pinproof compare production pin-transfer" + file).out,
               HasSubstr("both fail: hang (vacuum_leaf)"));
