@@ -24,12 +24,17 @@ Json fault_to_json(const checker::Fault& fault) {
   return {{"verdict", to_string(fault.verdict)}, {"subject", fault.subject}};
 }
 
+Json count_to_json(std::uint8_t count) {
+  return count == many ? Json() : Json(count);
+}
+
 Json range_to_json(const Costs& costs, const Completion& completion) {
   const auto found = costs.find(completion);
   Json counters;
   for (std::size_t counter = 0; found != costs.end() && counter < counter_names.size(); ++counter) {
-    counters[std::string(counter_names[counter].field)] = {{"least", found->second.least[counter]},
-                                                           {"most", found->second.most[counter]}};
+    counters[std::string(counter_names[counter].field)] = {
+        {"least", count_to_json(found->second.least[counter])},
+        {"most", count_to_json(found->second.most[counter])}};
   }
   return counters;
 }

@@ -32,15 +32,18 @@ std::string outcome_text(const Json& outcome) {
   return values.empty() ? "an execution that ends" : fmt::to_string(fmt::join(values, " "));
 }
 
+std::string count_text(const Json& count) {
+  return count.is_null() ? "many" : count.dump();
+}
+
 // `counters` is null if the form never returns that result.
 std::string range_text(const Json& counters, const std::string& field) {
   if (counters.is_null()) {
     return "-";
   }
-  const int least = counters[field]["least"];
-  const int most = counters[field]["most"];
-  return (least == most ? "" : fmt::format("{}..", least)) +
-         fmt::format("{}{}", most, most == highest_count ? "+" : "");
+  const std::string least = count_text(counters[field]["least"]);
+  const std::string most = count_text(counters[field]["most"]);
+  return least == most ? most : least + ".." + most;
 }
 
 std::string table_text(const Table& table) {
@@ -64,7 +67,7 @@ std::string table_text(const Table& table) {
 bool is_counted(const std::vector<Json>& rows, const std::string& field) {
   return std::ranges::any_of(rows, [&](const Json& row) {
     return std::ranges::any_of(
-        sides, [&](const char* side) { return !row[side].is_null() && row[side][field]["most"] > 0; });
+        sides, [&](const char* side) { return !row[side].is_null() && row[side][field]["most"] != 0; });
   });
 }
 

@@ -34,8 +34,8 @@ inline constexpr std::array<CounterName, 7> counter_names = {{
     {"other_pages", "other pages"},
 }};
 
-// A count stops here, so that a loop that can go on for ever still has finitely many states.
-inline constexpr std::uint8_t highest_count = 255;
+// Stands for a count that was given up: it got this high, or it rises in a loop that may go on for ever.
+inline constexpr std::uint8_t many = 255;
 
 // One run of one call, by Counter.
 using Tally = std::array<std::uint8_t, counter_names.size()>;

@@ -53,7 +53,7 @@ bool is_atomic_write(const Action& action, checker::Reply reply) {
 
 void add_one(Tally& tally, Counter counter) {
   std::uint8_t& count = tally.at(static_cast<std::size_t>(counter));
-  count += count < highest_count ? 1 : 0;
+  count += count < many ? 1 : 0;
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ CountingProgram::CountingProgram(checker::Program& counted) : counted_(counted) 
 }
 
 checker::Resumed CountingProgram::start(checker::ThreadId thread) {
-  return {states_.id({counted_.start(thread).state, thread, 0, Tally{}})};
+  return {state_for({counted_.start(thread).state, thread, 0, Tally{}}, std::nullopt)};
 }
 
 checker::Resumed CountingProgram::resume(LocalState state, checker::Reply reply) {
@@ -86,7 +86,36 @@ checker::Resumed CountingProgram::resume(LocalState state, checker::Reply reply)
     count_step(parts, reply, next);
   }
   inner_state = next;
-  return {states_.id(parts), paths};
+  if (pending.kind == ActionKind::call || pending.kind == ActionKind::result) {
+    return {state_for(parts, std::nullopt), paths};
+  }
+  if (tally != std::get<Tally>(states_[state])) {
+    give_up_on_loop(parts, state);
+  }
+  return {state_for(parts, state)};
+}
+
+LocalState CountingProgram::state_for(const Parts& parts, std::optional<LocalState> from) {
+  const auto [state, is_new] = states_.insert(parts);
+  if (is_new) {
+    parents_.push_back(from);
+  }
+  return state;
+}
+
+// Spurious wake-ups can drive a loop for ever, and every round would have states of its own. One retry is
+// still counted, since that is what an ordinary wait costs.
+void CountingProgram::give_up_on_loop(Parts& parts, LocalState from) const {
+  constexpr int most_visits = 2;
+  auto& tally = std::get<Tally>(parts);
+  int visits = 0;
+  for (std::optional<LocalState> earlier = from; earlier; earlier = parents_[*earlier]) {
+    if (inner(*earlier) == std::get<0>(parts) && ++visits == most_visits) {
+      std::ranges::transform(tally, std::get<Tally>(states_[*earlier]), tally.begin(),
+                             [](std::uint8_t now, std::uint8_t then) { return now > then ? many : now; });
+      return;
+    }
+  }
 }
 
 // A lock is acquired by the write that ends the call which takes it.

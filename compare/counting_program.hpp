@@ -62,10 +62,14 @@ class CountingProgram : public checker::Program {
   }
   Inside inside(checker::ThreadId thread, checker::LocalState inner_state);
   void count_step(Parts& parts, checker::Reply reply, checker::LocalState next);
+  void give_up_on_loop(Parts& parts, checker::LocalState from) const;
+  checker::LocalState state_for(const Parts& parts, std::optional<checker::LocalState> from);
   checker::PathSet path_of_return(const Parts& parts);
 
   checker::Program& counted_;
   checker::Interner<Parts> states_;
+  // The state from which each was first reached, within its call.
+  std::vector<std::optional<checker::LocalState>> parents_;
   std::vector<std::optional<Inside>> insides_;  // by the counted program's state
   // By the location of a page's lock. Empty for a tree's page that has no level at the start.
   std::vector<std::optional<Counter>> page_kinds_;

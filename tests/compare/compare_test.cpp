@@ -27,7 +27,7 @@ Range cost(const Json& result, const std::string& call, const char* side, const 
 class Compare : public CommandTest {
  protected:
   [[nodiscard]] Json compare(const std::string& arguments, int status) const {
-    const Finished run = shell("pinproof compare --format json " + arguments);
+    const Finished run = shell("pinproof compare --format json --jobs 1 " + arguments);
     EXPECT_EQ(run.status, status) << run.out << run.err;
     return Json::parse(run.out);
   }
@@ -86,6 +86,16 @@ TEST_F(Compare, FindsTheFamilyAndShowsTheParallelBitmapFormsEquivalent) {
     EXPECT_EQ(result.at("a").at("outcomes"), result.at("b").at("outcomes"));
     EXPECT_THAT(result.at("a").at("outcomes"), Not(IsEmpty()));
   }
+}
+
+TEST_F(Compare, StopsCountingInALoopThatCanGoOnForEver) {
+  const std::string arguments =
+      "bitmap-spinlock production litmus/parallel-bitmap/spinlock-two-workers.litmus";
+  const Json result = only_result(arguments, 0);
+  EXPECT_EQ(cost(result, "elect_builder() = 1", "a", "atomic_writes"), exactly(3));
+  EXPECT_EQ(cost(result, "elect_builder() = 1", "b", "atomic_writes"), exactly(2));
+  EXPECT_LT(result.at("a").at("states"), 5000);
+  EXPECT_THAT(shell("pinproof compare " + arguments).out, HasSubstr("2..many -> 0..2"));
 }
 
 // The waiter's flag is a value that the state word can have, but not by the time of the ring pin.
