@@ -39,9 +39,14 @@ std::string not_run_text(const Json& not_run) {
   for (const Json& scenario : not_run) {
     by_reason[scenario.at("reason").get<std::string>()].push_back(scenario.at("name"));
   }
-  std::string text = not_run.empty() ? "" : fmt::format("\nNot run ({}):\n", not_run.size());
+  std::string text =
+      not_run.empty() ? "" : fmt::format("\nNot run ({}; --format json lists them all):\n", not_run.size());
   for (const auto& [reason, names] : by_reason.items()) {
-    text += wrapped(fmt::format("Since {}: {}", reason, listed(names)));
+    constexpr std::ptrdiff_t most_names = 4;
+    const std::ptrdiff_t more = static_cast<std::ptrdiff_t>(names.size()) - most_names;
+    text += wrapped(more <= 0 ? fmt::format("Since {}: {}", reason, listed(names))
+                              : fmt::format("Since {}: {} and {} more", reason,
+                                            listed(Json(names.begin(), names.begin() + most_names)), more));
   }
   return text;
 }

@@ -56,7 +56,7 @@ TEST_F(PostgresCode, PassesTheSuiteWithOurOutcomes) {
 
 TEST_F(PostgresCode, FencesAndCheckGiveTheSameOutcomes) {
   const std::string files =
-      "litmus/pin/pin-freezes-tag.litmus litmus/header-lock/two-lockers-exclude.litmus "
+      "litmus/pin/pin-freezes-tag.litmus litmus/header-lock/pin-under-the-lock.litmus "
       "litmus/lsn/two-hints-move-it-once.litmus litmus/killitems/recheck-sees-vacuum.litmus "
       "litmus/vacuum/second-waiter-is-refused.litmus";
   const Json fenced = run("--fences " + files).results();
