@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checker/budget.hpp"
-#include "checker/search/judge.hpp"
+#include "checker/fault.hpp"
 
 namespace pinproof::cli {
 

@@ -30,6 +30,7 @@ std::string describe_keys(KeyMask keys) {
 void label_tree_world(const CheckedTree& world) {
   label_each(world.events, "event");
   label(world.reaped, "reaped", describe_keys);
+  world.is_vacuuming.name("is_vacuuming");
   world.state.root.name("root");
   world.state.vacuum_cycle.name("vacuum_cycle");
   world.state.extent.count.name("block_count");

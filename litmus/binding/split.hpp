@@ -50,10 +50,17 @@ std::uint32_t vacuum_and_reap(const Call& call, Vacuum vacuum) {
   for (KeyMask rest = mask; rest != 0; rest &= rest - 1) {
     dead.add(entry_for(std::countr_zero(rest)).tid);
   }
+  const bool is_alone = PlatformOf<Call>::call(
+      "begin VACUUM", [&] { return call.world.is_vacuuming.exchange(1, std::memory_order_relaxed) == 0; });
+  PlatformOf<Call>::require(is_alone, "one-vacuum-at-a-time",
+                            "a VACUUM of the tree begins while another runs");
   const impl::TreeVacuum result = vacuum(dead);
   PlatformOf<Call>::require(result.is_finished(), "one-vacuum-at-a-time",
                             "two backends wait to clean up one leaf");
-  PlatformOf<Call>::call("reap heap", [&] { call.world.reaped.fetch_or(mask, std::memory_order_relaxed); });
+  PlatformOf<Call>::call("reap heap", [&] {
+    call.world.reaped.fetch_or(mask, std::memory_order_relaxed);
+    call.world.is_vacuuming.exchange(0, std::memory_order_relaxed);
+  });
   return result.removed;
 }
 

@@ -75,6 +75,7 @@ struct TreeWorld {
   Events<Platform> events;
   // Those that a finished VACUUM has freed. Relaxed, so that it lends the protocols no ordering.
   typename Platform::template Atomic<KeyMask> reaped;
+  typename Platform::template Atomic<std::uint32_t> is_vacuuming;
   impl::TreeState<Platform> state;
   impl::BufferPool<Config> pool;
 
