@@ -38,6 +38,22 @@ TEST_F(Docs, EveryExampleGetsItsVerdict) {
   EXPECT_GE(examples, 4);
 }
 
+// Each file is a test of its own, which gives it the verdict that it expects.
+TEST_F(Docs, EveryFindingNamesScenariosThatExist) {
+  const std::string page = read_file(in_source("docs/findings.md"));
+  const std::string opening = "`pinproof check ";
+  std::string files;
+  for (std::size_t start = page.find(opening); start != std::string::npos;
+       start = page.find(opening, start)) {
+    start += opening.size();
+    files += " " + page.substr(start, page.find('`', start) - start);
+  }
+  const Finished run =
+      shell("cd '" PINPROOF_SOURCE_DIR "' && bash -c 'pinproof list --format json" + files + "'");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_GE(Json::parse(run.out).at("scenarios").size(), 60);
+}
+
 TEST_F(Docs, TheReadmeShowsARealCounterexample) {
   const Json result =
       shell("pinproof check --format json litmus/header-lock/wrong-subtracting-unpin.litmus").result();
