@@ -1,0 +1,203 @@
+// `pinproof report` as a user runs it.
+#include "tests/report/fixture.hpp"
+
+namespace pinproof::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string claim_states(const Finished& run) {
+  std::string states;
+  const Json summary = Json::parse(run.out);
+  for (const Json& state : summary.at("claims")) {
+    states += (states.empty() ? "" : " ") + state.get<std::string>();
+  }
+  return states;
+}
+
+std::string notices(const Finished& run) {
+  return Json::parse(run.out).at("notices").dump();
+}
+
+TEST_F(Report, RunsWhatItNeeds) {
+  const Finished run = report("--without prove -j1" + cited_files());
+  EXPECT_EQ(claim_states(run), "holds not-run not-run");
+  EXPECT_THAT(run.err,
+              testing::AllOf(HasSubstr("Running pinproof check"), HasSubstr("Running pinproof audit")));
+  // These two files alone need neither of the pin's orders.
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(page(), testing::AllOf(HasSubstr("impl/pin.hpp:"), HasSubstr("unexplained")));
+}
+
+TEST_F(Report, ShowsACommandThatCouldNotRun) {
+  const Finished run =
+      shell("mkdir bin && cp '" PINPROOF_BINARY_DIR "/pinproof' '" PINPROOF_BINARY_DIR
+            "/pinproof-report' bin && ln -s '" PINPROOF_BINARY_DIR
+            "/share' bin && bin/pinproof report -o page.html --without check --with postgres-server");
+  EXPECT_EQ(run.status, 2);
+  for (const char* command : {"prove", "audit", "postgres server"}) {
+    EXPECT_THAT(page(), HasSubstr(std::string("pinproof ") + command + " --format json&#39; is of no use"));
+  }
+}
+
+TEST_F(Report, JudgesEachClaimByItsWorstEvidence) {
+  save("check.json", "check" + cited_files());
+  for (const auto& [verdict, states, status] : {std::tuple{"pass", "holds holds holds", 0},
+                                                {"incomplete", "holds incomplete holds", 3},
+                                                {"assertion", "holds failed holds", 1},
+                                                {"unknown", "holds failed holds", 1},
+                                                {"error", "holds error holds", 2}}) {
+    write("prove.json", obligations(verdict).dump());
+    const Finished run = report("check.json prove.json");
+    EXPECT_EQ(claim_states(run), states);
+    EXPECT_EQ(run.status, status);
+  }
+  Json some = obligations("pass");
+  some["is_complete"] = false;
+  write("prove.json", some.dump());
+  EXPECT_EQ(claim_states(report("check.json prove.json")), "holds not-run holds");
+}
+
+TEST_F(Report, PassesDoubtOnToAClaimThatCitesAnother) {
+  write("prove.json", obligations("pass").dump());
+  EXPECT_EQ(claim_states(report("prove.json")), "not-run holds not-run");
+  Json check = Json::parse(shell("pinproof check --format json" + cited_files()).out);
+  check["results"][1].update({{"verdict", "pass"}, {"expected", "pass"}});
+  write("check.json", check.dump());
+  EXPECT_EQ(claim_states(report("prove.json check.json")), "failed holds failed");
+  EXPECT_THAT(page(), HasSubstr("not caught"));
+}
+
+TEST_F(Report, SaysThatAllIsWellOnlyWhenAllRan) {
+  write("prove.json", obligations("pass").dump());
+  write("audit.json", R"({"version": 1, "command": "audit", "whole_suite": true, "orders": []})");
+  Json all = Json::parse(shell("pinproof list --format json").out);
+  for (Json& scenario : all["scenarios"]) {
+    scenario["verdict"] = scenario["expected"];
+  }
+  write("check.json", Json{{"version", 1}, {"results", all["scenarios"]}}.dump());
+  EXPECT_EQ(Json::parse(report("check.json prove.json audit.json").out).at("state"), "holds");
+  EXPECT_THAT(page(), HasSubstr("<h1>Every verdict is the expected one"));
+  EXPECT_EQ(Json::parse(report("check.json prove.json").out).at("state"), "not-run");
+  EXPECT_THAT(page(), HasSubstr("<h1>Some evidence was not run"));
+}
+
+// With three shards of two files, the last is empty.
+TEST_F(Report, MergesTheShardsThatGnuParallelRan) {
+  const Finished run =
+      shell("PARALLEL_HOME=$PWD parallel -j2 pinproof check --format json --shard {}/3" + cited_files() +
+            " ::: 1 2 3 | pinproof report -o page.html --proofs proofs --format json -");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(Json::parse(run.out).at("parts").at("check").at("as_expected"), 2);
+  EXPECT_EQ(claim_states(run), "holds not-run not-run");
+  EXPECT_THAT(notices(run), Not(HasSubstr("shards")));
+}
+
+TEST_F(Report, ShowsMissingShardsDuplicatesAndMixedModels) {
+  save("1.json", "check --shard 1/2" + cited_files());
+  save("2.json", "check --shard 2/2" + cited_files());
+  save("2-sc.json", "check --shard 2/2 --memory-model sc" + cited_files());
+  const Finished missing = report("1.json");
+  EXPECT_EQ(missing.status, 3);
+  EXPECT_THAT(page(), HasSubstr("Missing shards of a run of 2 scenarios under cxx20: 2/2."));
+  EXPECT_EQ(claim_states(missing), "not-run not-run not-run");
+
+  const Finished twice = report("1.json 2.json 1.json");
+  EXPECT_EQ(twice.status, 0);
+  EXPECT_THAT(notices(twice),
+              HasSubstr("Duplicate results, each of them shown: litmus/pin/two-pinners.litmus."));
+
+  const Finished mixed = report("1.json 2-sc.json");
+  EXPECT_EQ(mixed.status, 3);
+  EXPECT_THAT(notices(mixed), testing::AllOf(HasSubstr("different memory models: 1 under cxx20, 1 under sc"),
+                                             HasSubstr("under sc: 1/2"), HasSubstr("under cxx20: 2/2")));
+
+  write("bad.json", shell("sed 's/\"verdict\": \"pass\"/\"verdict\": \"race\"/' 1.json").out);
+  const Finished disagreeing = report("bad.json 1.json 2.json");
+  EXPECT_EQ(disagreeing.status, 1);
+  EXPECT_THAT(notices(disagreeing), HasSubstr("disagree: race, pass"));
+  EXPECT_EQ(claim_states(disagreeing), "failed not-run failed");
+}
+
+TEST_F(Report, OpensResultsOfTheFirstRelease) {
+  const Finished run = report("'" PINPROOF_SOURCE_DIR "/tests/report/first-release.json'");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(claim_states(run), "holds not-run not-run");
+  EXPECT_THAT(page(), testing::AllOf(HasSubstr("class='outcomes'"), HasSubstr("class='lanes'")));
+}
+
+TEST_F(Report, MarksTheOutcomesOnWhichTheSidesDiffer) {
+  write("check.json", R"({"version": 1, "results": [{"file": "a", "verdict": "mismatch",
+    "spec": {"outcomes": [{"x": 1, "y": 0}, {"x": 2, "y": 0}, {"x": 3, "y": 0}, {"x": 4, "y": 0}]},
+    "model": {"outcomes": [{"y": 0, "x": 1}, {"y": 0, "x": 3}]},
+    "outcomes": [{"x": 1, "y": 0}, {"x": 2, "y": 0}], "weak_outcomes": [{"x": 2, "y": 0}]}]})");
+  EXPECT_EQ(report("check.json").status, 1);
+  EXPECT_EQ(shell("grep '^<tr class' page.html | sed 's/<[^>]*>/ /g' | tr -s ' '").out,
+            " 3 0 allowed reached no ✗ differs \n 1 0 allowed reached reached \n"
+            " 2 0 allowed no only with weak memory \n 4 0 allowed no no \n");
+}
+
+TEST_F(Report, ShowsPostgresResultsWithTheirLimits) {
+  write("postgres.json", R"({"version": 1, "command": "postgres code", "postgres": "15.8", "stubs": ["elog"],
+    "limits": ["No WAL."], "results": [{"name": "two-pinners", "file": "litmus/pin/two-pinners.litmus", "verdict": "pass"}]}
+    {"version": 1, "command": "postgres server", "limits": ["One order."], "schedules": [{"name": "s", "verdict": "mismatch",
+    "steps": [{"sql": "BEGIN"}, {"sql": "VACUUM t", "predicted": "waits", "observed": "ends", "agrees": false}]}]})");
+  const Finished run = report("postgres.json");
+  EXPECT_EQ(run.status, 1);
+  for (const char* text :
+       {"PostgreSQL 15.8", "elog", "No WAL.", "One order.", "<td>waits</td><td>ends</td>"}) {
+    EXPECT_THAT(page(), HasSubstr(text));
+  }
+  EXPECT_EQ(shell("grep -c \"<tr class='differs'\" page.html").out, "1\n");
+  EXPECT_EQ(claim_states(run), "not-run not-run not-run");
+}
+
+TEST_F(Report, RefusesBadInputAndKeepsTheOldPage) {
+  write("page.html", "old");
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"", "it is empty"},
+           {R"({"version": 1, "results": [)", "not whole JSON"},
+           {R"({"version": 2, "results": []})", "version 2"},
+           {R"({"version": 1, "scenarios": []})", "no list of \"results\""},
+           {R"({"version": 1, "results": [{"file": "a"}]})", "no \"verdict\""},
+           {R"({"version": 1, "command": "dance"})", "'dance'"},
+           {std::string(100'000, '['), "nested too deeply"}}) {
+    write("bad.json", text);
+    const Finished run = report("bad.json");
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, testing::AllOf(HasSubstr("bad.json"), HasSubstr(cause)));
+  }
+  for (const char* arguments : {"absent.json", "absent.litmus", "--with nothing", "--timeout soon"}) {
+    EXPECT_EQ(report(arguments).status, 2) << arguments;
+  }
+  EXPECT_EQ(page(), "old");
+}
+
+TEST_F(Report, KeepsTheOldPageIfTheNewOneDoesNotFit) {
+  write("page.html", "old");
+  write("prove.json", obligations("pass").dump());
+  const Finished run = shell("ulimit -f 2; pinproof report -o page.html prove.json");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("cannot write 'page.html'"));
+  EXPECT_EQ(page(), "old");
+  EXPECT_THAT(shell("ls -A").out, Not(HasSubstr("pinproof-report")));
+}
+
+TEST_F(Report, ChecksItsOutputBeforeItRunsAnything) {
+  write("saved", obligations("pass").dump());
+  for (const char* arguments :
+       {"", "-o saved saved", "-o results.json", "-o absent/page.html", "-o proofs"}) {
+    const Finished run = shell(std::string("pinproof report ") + arguments);
+    EXPECT_EQ(run.status, 2) << arguments;
+    EXPECT_THAT(run.err, Not(HasSubstr("Running")));
+  }
+  EXPECT_EQ(
+      shell("touch page.html && chmod 640 page.html && ln -s page.html link.html && "
+            "pinproof report -o link.html saved >/dev/null && test -L link.html && stat -c %a page.html")
+          .out,
+      "640\n");
+}
+
+}  // namespace
+}  // namespace pinproof::test
