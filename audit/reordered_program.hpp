@@ -23,6 +23,10 @@ class ReorderedProgram final : public checker::Program {
   [[nodiscard]] const std::vector<checker::Location>& locations() const override {
     return inner_.locations();
   }
+  // Threads that are parted by their lines may now differ in an order, so they have no role in common.
+  std::optional<std::uint32_t> role(checker::ThreadId thread) override {
+    return has_lines_by_thread_ ? std::nullopt : inner_.role(thread);
+  }
   checker::Resumed start(checker::ThreadId thread) override;
   checker::Action action(checker::LocalState state) override;
   checker::Resumed resume(checker::LocalState state, checker::Reply reply) override;

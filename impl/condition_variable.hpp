@@ -30,6 +30,7 @@ struct ConditionVariable {
       // Acquire: pairs with the release in broadcast(). A ticket from after one shows the new condition.
       const auto first_guess = [&] { return word.load(std::memory_order_acquire); };
       const auto is_flagged = [&](std::uint32_t& seen) {
+        // audit(acquire): A success only confirms an acquired value. One order serves it and the failure.
         return (seen & has_sleepers) != 0 ||
                word.compare_exchange_strong(seen, seen | has_sleepers, std::memory_order_acquire);
       };

@@ -25,6 +25,8 @@ struct Extent {
   explicit Extent(BlockNumber blocks = 0) : count(blocks) {}
 
   // Acquire: pairs with the release in allocate_block(), so that each of these blocks can be read.
+  // audit(acquire): It orders the store's write of a new block before a read of it. No checked world has
+  // both a store and a relation that grows.
   [[nodiscard]] BlockNumber block_count() const { return count.load(std::memory_order_acquire); }
 
   [[nodiscard]] ScopedLock<Platform> hold() {
@@ -69,6 +71,7 @@ template <class Config>
       }
     }
     // Release: pairs with the acquire in block_count().
+    // audit(release): It is the partner of the acquire in block_count(), and stays for the same reason.
     extent.count.store(block + 1, std::memory_order_release);
     return block;
   });

@@ -29,6 +29,7 @@ struct ParallelBitmap {
     return elect_with([&] {
       BuildPhase seen = BuildPhase::initial;
       // Acquire, above all on failure: pairs with the release in publish().
+      // audit(acquire): The builder has nothing to acquire. One order serves it and the failure.
       phase.compare_exchange_strong(seen, BuildPhase::in_progress, std::memory_order_acquire);
       return seen;
     });

@@ -30,6 +30,8 @@ template <Paged Config>
   auto& header = backend.descriptor(buffer).header;
   const bool is_valid = Config::Platform::call("add reference", [&] {
     // Acquire: pairs with the release in read_page().
+    // audit(acquire): A first pin from read_buffer() has seen the page already. This is for one that pin()
+    // took while another backend read the page in, which no operation of a scenario does.
     const BufferState state = add_private_pin(backend, buffer)
                                   ? add_reference(header, usage_limit_of(backend))
                                   : BufferState{header.word.load(std::memory_order_acquire)};

@@ -43,6 +43,7 @@ template <Paged Config>
 [[nodiscard]] bool pin_if_valid(const Backend<Config>& backend, BufferId buffer) {
   auto& header = backend.descriptor(buffer).header;
   // Acquire: pairs with the release in read_page().
+  // audit(acquire): As in pin_tagged(), it is for a first pin that pin() took before the page was valid.
   const bool is_valid = backend.state.find(buffer) != nullptr
                             ? BufferState{header.word.load(std::memory_order_acquire)}.has(BufferState::valid)
                             : add_reference_if_valid(header, usage_limit_of(backend));

@@ -36,6 +36,8 @@ struct TreeState {
 template <class Config>
 struct Tree {
   // Acquire: pairs with the release in grow_tree(), so that the root is filled before it is locked.
+  // audit(acquire): grow_tree() still holds the new root's lock, which orders any reader that takes it.
+  // This is for a caller that reads the page without it.
   [[nodiscard]] BlockNumber root() const { return state.root.load(std::memory_order_acquire); }
 
   Backend<Config> backend;

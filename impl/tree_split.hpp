@@ -108,6 +108,7 @@ template <class Config>
     log_change(tree.backend, pinned.buffer());
     // Release: pairs with the acquire in Tree::root(). The new root's lock keeps a still newer one from
     // being published first.
+    // audit(release): It is the partner of the acquire in Tree::root(), and stays for the same reason.
     tree.state.root.store(root.block, std::memory_order_release);
     return root.block;
   });

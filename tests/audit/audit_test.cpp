@@ -69,6 +69,24 @@ P1(int* data, atomic_int* flag) {{
   static constexpr const char* acquire = "int seen = atomic_load_explicit(flag, memory_order_acquire);";
 };
 
+TEST_F(Audit, LeavesNothingUnexplainedInImpl) {
+  const Finished run = shell("pinproof audit --format json");
+  std::vector<std::string> needed;
+  const Json document = Json::parse(run.out);
+  for (const Json& order : document.at("orders")) {
+    EXPECT_TRUE(order.at("as_expected")) << order.at("file") << ":" << order.at("line") << order.at("status");
+    if (order.at("status") == "needed") {
+      needed.push_back(order.value("file", "") + " " + order.value("order", ""));
+    }
+  }
+  EXPECT_EQ(run.status, 0) << document.at("stray_reasons") << run.err;
+  // The last three are one compare-exchange, which gets its order from its callers.
+  EXPECT_THAT(needed, testing::IsSupersetOf({"impl/buffer_header.hpp acquire",
+                                             "impl/buffer_header.hpp release", "impl/rw_lock.hpp acquire",
+                                             "impl/rw_lock.hpp release", "impl/pin.hpp acquire",
+                                             "impl/pin.hpp release", "impl/page_io.hpp release"}));
+}
+
 TEST_F(Audit, NamesTheLineAndTheScenarioThatFails) {
   const Finished run = audit(message_passing(release, acquire), "--counterexamples");
   EXPECT_EQ(run.status, 0);
