@@ -35,8 +35,7 @@ Json bounds_of_searches(const std::vector<Item>& results) {
           fmt::join(models, " and ")),
       "Starvation is not checked. A hang is a state from which no schedule finishes.",
       "The model and the implementation are compared under sc, where Relacy is exact.",
-      "The built-in scenarios check this project's rendering of PostgreSQL's steps, not PostgreSQL's own "
-      "code."};
+      "The built-in scenarios check a rendering of PostgreSQL's steps, not its own code."};
   if (bounded > 0) {
     bounds.push_back(fmt::format("Scenarios whose Relacy search had a bound on preemptions: {}.", bounded));
   }

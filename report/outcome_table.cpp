@@ -51,7 +51,7 @@ struct Comparison {
   }
 
   [[nodiscard]] Html cells(const Outcome& outcome) const {
-    const Html own = presence(reached, outcome, has(weak, outcome) ? "only with weak memory" : "reached");
+    Html own = presence(reached, outcome, has(weak, outcome) ? "only with weak memory" : "reached");
     if (!has_others) {
       return own;
     }

@@ -98,9 +98,9 @@ Html results_section(const Evidence& evidence, bool with_counterexamples) {
   Html section;
   for (auto& [protocol, items] : grouped_by("protocol", chosen)) {
     // The worst first. Shards deal the scenarios out, so put the rest back in order.
-    std::ranges::stable_sort(items, [](const Item* left, const Item* right) {
-      return std::pair(right->state, text_of(left->json, "file")) <
-             std::pair(left->state, text_of(right->json, "file"));
+    std::ranges::sort(items, [](const Item* left, const Item* right) {
+      return std::tuple(right->state, text_of(left->json, "file"), left) <
+             std::tuple(left->state, text_of(right->json, "file"), right);
     });
     section += markup("<h3>{}</h3>\n", {protocol.empty() ? "Other files" : protocol});
     for (const Item* item : items) {
