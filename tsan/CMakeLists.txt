@@ -24,9 +24,10 @@ set_source_files_properties(${worlds} PROPERTIES UNITY_GROUP worlds)
 set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)
 set_target_properties(pinproof-stress-runner PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(pinproof-stress-runner PRIVATE pinproof_scenario fmt::fmt)
-# GCC warns that ThreadSanitizer ignores fences, which is why the oracle uses them.
+# GCC warns that ThreadSanitizer ignores fences, which is why the oracle uses them. Clang and clang-tidy do not
+# know that warning.
 target_compile_options(pinproof-stress-runner PRIVATE -fsanitize=thread -g1 $<$<CONFIG:Release>:-O1>
-                                                      $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+                                                      -Wno-unknown-warning-option -Wno-tsan)
 target_link_options(pinproof-stress-runner PRIVATE -fsanitize=thread)
 add_dependencies(pinproof-stress pinproof-stress-runner)
 install(TARGETS pinproof-stress-runner DESTINATION libexec/pinproof)

@@ -101,8 +101,8 @@ void run_file(Json& result, const cli::Input& input, const Options& options) {
                 "It was not run, since the explorer does not pass it: " + prediction.message);
     return;
   }
-  if (!prediction.obstacle.empty()) {
-    result["reason"] = prediction.obstacle;
+  if (prediction.may_race_falsely) {
+    result["reason"] = "it has both fences and plain accesses, and ThreadSanitizer cannot see fences";
     return;
   }
   Job job = options.job;

@@ -15,12 +15,7 @@ class NotingProgram : public checker::Program {
  public:
   explicit NotingProgram(Program& program) : program_(program) {}
 
-  [[nodiscard]] std::string obstacle() const {
-    if (has_fence_ && has_plain_access_) {
-      return "it has both fences and plain accesses, and ThreadSanitizer cannot see fences";
-    }
-    return has_odd_futex_ ? "it waits on a word that is not 32 bits wide, which a futex cannot" : "";
-  }
+  [[nodiscard]] bool mixes_fences_and_plain_accesses() const { return has_fence_ && has_plain_access_; }
 
   checker::Action action(checker::LocalState state) override {
     using enum checker::ActionKind;
@@ -28,7 +23,6 @@ class NotingProgram : public checker::Program {
     has_fence_ |= action.kind == fence;
     has_plain_access_ |=
         (action.kind == load || action.kind == store) && action.order == checker::Order::plain;
-    has_odd_futex_ |= action.kind == wait && locations().at(action.location).bits != 32;
     return action;
   }
 
@@ -60,7 +54,6 @@ class NotingProgram : public checker::Program {
   Program& program_;
   bool has_fence_ = false;
   bool has_plain_access_ = false;
-  bool has_odd_futex_ = false;
 };
 
 Prediction search(const std::string& text, const std::string& file, const checker::Limits& limits) {
@@ -72,7 +65,7 @@ Prediction search(const std::string& text, const std::string& file, const checke
     question.specification = nullptr;
     const checker::Answer answer = explore(program, question, budget);
     return {answer.fault.verdict, answer.message, answer.outcomes.value_or(std::set<checker::Outcome>{}),
-            program.obstacle()};
+            program.mixes_fences_and_plain_accesses()};
   } catch (const checker::LimitReached& limit) {
     return {checker::Verdict::incomplete, limit.what()};
   } catch (const std::bad_alloc&) {
@@ -90,7 +83,7 @@ Prediction predict(const std::string& text, const std::string& file, const check
     cli::write_all(STDOUT_FILENO, cli::dump({{"verdict", to_string(found.verdict)},
                                              {"message", found.message},
                                              {"outcomes", found.outcomes},
-                                             {"obstacle", found.obstacle}}));
+                                             {"may_race_falsely", found.may_race_falsely}}));
   });
   while (child.read_some()) {
   }
@@ -99,7 +92,7 @@ Prediction predict(const std::string& text, const std::string& file, const check
   if (!found.is_object()) {
     return {.message = "the search ended with no result" + (signal.empty() ? "" : " (" + signal + ")")};
   }
-  return {cli::verdict_of(found), found.at("message"), found.at("outcomes"), found.at("obstacle")};
+  return {cli::verdict_of(found), found.at("message"), found.at("outcomes"), found.at("may_race_falsely")};
 }
 
 }  // namespace pinproof::stress

@@ -15,7 +15,7 @@ struct Prediction {
   std::string message;
   // The rest is for a pass.
   std::set<checker::Outcome> outcomes;
-  std::string obstacle;  // why real threads under ThreadSanitizer cannot run it, if they cannot
+  bool may_race_falsely = false;  // under ThreadSanitizer, since it has both fences and plain accesses
 };
 
 // Searches in a process of its own, as `check` does. It leaves out linearizability and the Relacy model,

@@ -54,7 +54,9 @@ void note_progress() {
 
 std::memory_order before_access(std::memory_order order) {
   ThisBackend& me = this_backend;
-  if (me.accesses_to_delay != 0 && --me.accesses_to_delay == 0) {
+  if (me.accesses_to_delay > 1) {
+    --me.accesses_to_delay;
+  } else if (me.accesses_to_delay == 1) {
     delay();
     delay_one_access_in(me.gap);
   }

@@ -135,9 +135,13 @@ class RawMemory : public RealWorld {
     }
   }
 
-  // The command does not send a file that waits on a word of another width.
   void use_futex(const Action& action) {
     const bool waits = action.kind == ActionKind::wait;
+    if (waits && locations_[action.location].bits != 32) {
+      // The kernel has no futex of this width, and a wait may return at any time.
+      nap(std::chrono::microseconds(20));
+      return;
+    }
     syscall(SYS_futex, &cells_[action.location].bits32, waits ? FUTEX_WAIT : FUTEX_WAKE,
             waits ? static_cast<std::uint32_t>(action.expected) : INT_MAX, nullptr, nullptr, 0);
   }

@@ -115,7 +115,7 @@ class PagedSession : public Session {
     const auto index = tree(true);
     try {
       if (!is_planted(Plant::no_cleanup_lock)) {
-        return is_finished(impl::vacuum_tree(index, dead_, is_cancelled));
+        return is_finished(impl::vacuum_tree(index, dead_, std::cref(is_cancelled)));
       }
     } catch (const impl::PoolFailure& failure) {
       note_error(failure.error);
@@ -124,7 +124,7 @@ class PagedSession : public Session {
       return persist([&] {
         return is_planted(Plant::no_cleanup_lock)
                    ? vacuum_page_without_waiting(block, cycle)
-                   : impl::vacuum_tree_page(index.backend, block, cycle, dead_, is_cancelled);
+                   : impl::vacuum_tree_page(index.backend, block, cycle, dead_, std::cref(is_cancelled));
       });
     }));
   }
