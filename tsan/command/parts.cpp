@@ -63,9 +63,10 @@ void add_ending(Json& result, const RunnerResult& run) {
 void add_histogram(Json& result, const RunnerResult& run, const scenario::Scenario& scenario,
                    const std::set<checker::Outcome>& predicted) {
   std::vector<std::pair<checker::Outcome, std::uint64_t>> rows(run.histogram.begin(), run.histogram.end());
-  std::stable_sort(rows.begin(), rows.end(), [&](const auto& left, const auto& right) {
-    return std::pair(!predicted.contains(left.first), left.second) >
-           std::pair(!predicted.contains(right.first), right.second);
+  // The unpredicted first, then the commonest.
+  std::sort(rows.begin(), rows.end(), [&](const auto& left, const auto& right) {
+    return std::tuple(predicted.contains(left.first), right.second, left.first) <
+           std::tuple(predicted.contains(right.first), left.second, right.first);
   });
   std::uint64_t runs = 0;
   std::uint64_t unpredicted = 0;
