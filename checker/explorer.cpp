@@ -178,20 +178,24 @@ class Explorer {
     if (!execution) {
       return false;
     }
-    UnderSc under_sc_too = UnderSc::yes;
-    const bool uses_weak_memory =
-        std::ranges::any_of(steps, [](const Step& step) { return step.staleness > 0; });
     // Whether two accesses race depends on the model even when no load is stale.
-    if (question_.model != MemoryModel::sc && (uses_weak_memory || fault.verdict == Verdict::race)) {
+    const bool may_need_weak_memory =
+        fault.verdict == Verdict::race ||
+        std::ranges::any_of(steps, [](const Step& step) { return step.staleness > 0; });
+    // A sleep that was put off costs a switch of thread. Under sc none is.
+    const bool may_sleep_late =
+        reductions_.late_sleeps && std::ranges::any_of(execution->events, &Event::sleeps);
+    UnderSc under_sc_too = UnderSc::yes;
+    if (question_.model != MemoryModel::sc && (may_need_weak_memory || may_sleep_late)) {
       SearchOptions options = main_options(MemoryModel::sc);
       options.sought = fault;
       options.monitor = fault.verdict == Verdict::not_linearizable ? &*real_time_ : nullptr;
       const SearchResult under_sc = search(knowledge_, options);
       const auto found = under_sc.faults.find(fault);
       if (under_sc.limit) {
-        under_sc_too = UnderSc::unknown;
+        under_sc_too = may_need_weak_memory ? UnderSc::unknown : UnderSc::yes;
       } else if (found == under_sc.faults.end()) {
-        under_sc_too = UnderSc::no;
+        under_sc_too = may_need_weak_memory ? UnderSc::no : UnderSc::yes;
       } else if (std::optional<Execution> plainer = reproduce(fault, found->second)) {
         // An execution with no stale load is easier to follow.
         steps = found->second;

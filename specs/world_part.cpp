@@ -40,7 +40,7 @@ std::string renamed_part(WorldKind world, std::string_view part, std::span<const
       return to_bytes(set);
     }
     default:
-      return {};
+      return std::string(part);
   }
 }
 

@@ -34,7 +34,8 @@ std::vector<OperationStates::Leg> OperationStates::route_to(const Origin& origin
   return route;
 }
 
-OperationStates::Arrival OperationStates::run(const Origin& origin, const Run::Replies& replies) {
+OperationStates::Arrival OperationStates::run(const Origin& origin, const Run::Replies& replies,
+                                              bool needs_context) {
   const std::string& before = private_states[origin.private_before];
   private_buffer_.resize(before.size() / sizeof(std::max_align_t) + 1);
   const std::span private_state(reinterpret_cast<char*>(private_buffer_.data()), before.size());
@@ -49,7 +50,10 @@ OperationStates::Arrival OperationStates::run(const Origin& origin, const Run::R
   }
 
   Arrival arrival{
-      {origin, run.pending, run.site()}, to_bytes(origin.call), run.failure, run.context(), run.paths};
+      {origin, run.pending, run.site()}, to_bytes(origin.call), run.failure, {}, std::move(run.paths)};
+  if (needs_context || run.failure) {
+    arrival.context = run.context();
+  }
   // What an operation read on the way no longer matters once it has ended.
   if (run.failure) {
     arrival.entry.action = {.kind = ActionKind::failed};
@@ -62,19 +66,21 @@ OperationStates::Arrival OperationStates::run(const Origin& origin, const Run::R
     arrival.entry.private_after = private_states.id({private_state.begin(), private_state.end()});
     arrival.name += 'r' + to_bytes(result) + to_bytes(arrival.entry.private_after);
   } else {
-    arrival.name += 'p' + to_bytes(origin.private_before) + run.name;
+    arrival.name.append('p' + to_bytes(origin.private_before)).append(run.name);
   }
   return arrival;
 }
 
-OperationStates::Arrival OperationStates::follow(const Origin& origin, std::span<const Leg> route) {
+OperationStates::Arrival OperationStates::follow(const Origin& origin, std::span<const Leg> route,
+                                                 bool needs_context) {
   std::size_t done = 0;
-  Arrival arrival = run(origin, [&](const Run&, const Action& action) -> std::optional<Reply> {
+  const auto replies = [&](const Run&, const Action& action) -> std::optional<Reply> {
     if (done == route.size() || action != states_[route[done].state].action) {
       return std::nullopt;
     }
     return route[done++].reply;
-  });
+  };
+  Arrival arrival = run(origin, replies, needs_context);
   if (done != route.size()) {
     throw_departure(route.first(done), route[done].state);
   }
@@ -91,7 +97,7 @@ Resumed OperationStates::extend(const Origin& origin) {
   }
   Entry& entry = states_.emplace_back(arrival.entry);
   if (has_location(entry.action.kind)) {
-    library_.notice_use(entry.action.location, arrival.context.site);
+    library_.notice_use(entry.action.location, to_site(entry.site));
   }
   if (!arrival.failure && entry.action.kind != ActionKind::result) {
     arrival.failure = find_endless_loop(entry, route);
@@ -105,7 +111,7 @@ Resumed OperationStates::extend(const Origin& origin) {
 
 Context OperationStates::context(OperationState state) {
   const Origin& origin = states_[state].origin;
-  return follow(origin, route_to(origin)).context;
+  return follow(origin, route_to(origin), true).context;
 }
 
 PathSet OperationStates::path_set(const std::vector<const char*>& paths) {

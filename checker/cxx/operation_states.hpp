@@ -75,15 +75,15 @@ class OperationStates {
     Entry entry;
     std::string name;
     std::optional<Failure> failure;
-    Context context;
+    Context context;  // only for a failure, or if asked for
     std::vector<const char*> paths;
   };
 
   using Exits = std::vector<std::vector<std::pair<Reply, OperationState>>>;
 
   [[nodiscard]] std::vector<Leg> route_to(const Origin& origin) const;
-  Arrival run(const Origin& origin, const Run::Replies& replies);
-  Arrival follow(const Origin& origin, std::span<const Leg> route);
+  Arrival run(const Origin& origin, const Run::Replies& replies, bool needs_context = false);
+  Arrival follow(const Origin& origin, std::span<const Leg> route, bool needs_context = false);
   Resumed extend(const Origin& origin);
   std::optional<Failure> find_endless_loop(const Entry& entry, std::span<const Leg> route);
   bool repeats_for_ever(const Origin& origin, std::span<const Leg> route, std::size_t first);

@@ -39,7 +39,10 @@ bool SeqCstOrder::add_write(State& state, ThreadId thread, Slot slot, std::size_
   reader_sources[from_fence] = std::max(reader_sources[from_fence], position);
 
   predecessors_.assign(before + layout.message.sources, before + layout.message.sources + words);
-  predecessors_[slot] = std::max(predecessors_[slot], position);
+  // Any other access is judged by the vector for fences, which is never the smaller.
+  if (layout.view.accesses_before[slot] != absent) {
+    predecessors_[slot] = std::max(predecessors_[slot], position);
+  }
   predecessors_[from_fence] = std::max(predecessors_[from_fence], position);
   join_positions(view + layout.view.fence_here, predecessors_.data(), words);
   return settle(state, thread, slot, index, is_seq_cst);

@@ -31,14 +31,28 @@ void clear_thread_views(State& state, ThreadId thread, const Lookahead& lookahea
   }
 }
 
-void clear_unread_messages(State& state, const Lookahead& lookahead) {
+// The oldest message of the slot whose view some thread may still acquire.
+std::size_t first_acquirable(const State& state, Slot slot, const Lookahead& lookahead) {
+  std::size_t first = state.message_count(slot);
+  for (ThreadId thread = 0; thread < state.threads.size() && first > 0; ++thread) {
+    if ((lookahead.accesses(lookahead.row(state.threads[thread].local), slot) & access::atomic_read) != 0) {
+      first = std::min(first, state.position(thread, slot));
+    }
+  }
+  return first;
+}
+
+void clear_messages(State& state, const Lookahead& lookahead) {
   const Layout& layout = state.layout();
   for (Slot slot = 0; slot < layout.slots(); ++slot) {
-    const bool is_read = std::ranges::any_of(state.threads, [&](const State::Thread& thread) {
-      return (lookahead.accesses(lookahead.row(thread.local), slot) & access::atomic_read) != 0;
-    });
-    for (std::size_t index = 0; !is_read && index < state.message_count(slot); ++index) {
+    for (std::size_t index = first_acquirable(state, slot, lookahead); index-- > 0;) {
       std::fill_n(state.message(slot, index) + Layout::Message::view, layout.view.words, 0);
+    }
+    for (std::size_t index = 0; layout.has_reaches() && index + 1 < state.message_count(slot); ++index) {
+      if (state.is_closed(slot, index)) {
+        std::fill_n(state.message(slot, index) + layout.message.sources, layout.reach_words, 0);
+        std::fill_n(state.message(slot, index) + layout.message.fence_sources, layout.reach_words, 0);
+      }
     }
   }
 }
@@ -66,7 +80,7 @@ void clear_dead_views(State& state, ThreadId mover, bool has_ended, const Lookah
   } else {
     clear_thread_views(state, mover, lookahead);
   }
-  clear_unread_messages(state, lookahead);
+  clear_messages(state, lookahead);
   retire_harmless_tokens(state, lookahead);
 }
 

@@ -4,9 +4,7 @@ namespace pinproof::checker {
 
 FenceFloors::FenceFloors(const Knowledge& knowledge, const Layout& layout, const Lookahead& lookahead,
                          Moves& moves)
-    : slots_(layout.slots()),
-      is_unfenced_(lookahead.row_count() * slots_),
-      inheritances_(lookahead.row_count()) {
+    : slots_(layout.slots()), is_unfenced_(lookahead.row_count() * slots_), pending_(lookahead.row_count()) {
   Automaton& automaton = knowledge.automaton();
   std::fill_n(is_unfenced_.begin(), slots_, 1);
   for (const LocalState state : knowledge.states()) {
@@ -20,7 +18,7 @@ FenceFloors::FenceFloors(const Knowledge& knowledge, const Layout& layout, const
     if (moves.always_uses_message(state)) {
       const bool always_writes =
           action.kind == ActionKind::store || (action.kind == ActionKind::update && !moves.collapses(state));
-      inheritances_[row] = {slot, always_writes ? layout.message.sources : layout.message.reader_sources};
+      pending_[row] = {slot, always_writes};
     }
   }
   lookahead.propagate(knowledge, [&](Lookahead::Row from, Lookahead::Row to, const Knowledge::Edge& edge) {
@@ -29,18 +27,26 @@ FenceFloors::FenceFloors(const Knowledge& knowledge, const Layout& layout, const
   });
 }
 
-std::size_t FenceFloors::least_position(const State& state, ThreadId thread, Lookahead::Row row,
-                                        Slot slot) const {
+std::size_t FenceFloors::least_position(const State& state, ThreadId thread, Lookahead::Row row, Slot slot,
+                                        bool is_parked) const {
   Word least = state.record(thread)[slot];
   if (is_unfenced_[row * slots_ + slot] != 0) {
     return least;
   }
   const std::size_t from_fence = slots_ + slot;
   least = std::max(least, state.record(thread)[state.layout().view.fence_here + from_fence]);
-  if (const auto [pending, offset] = inheritances_[row]; pending != absent) {
-    least = std::max(least, state.message(pending, state.position(thread, pending))[offset + from_fence]);
+  const auto [used, always_writes] = pending_[row];
+  if (used == absent) {
+    return least;
   }
-  return least;
+  std::size_t index = state.position(thread, used);
+  while ((always_writes || is_parked) && state.is_closed(used, index)) {
+    ++index;
+  }
+  const Layout::Message& message = state.layout().message;
+  return std::max(
+      least,
+      state.message(used, index)[(always_writes ? message.sources : message.reader_sources) + from_fence]);
 }
 
 }  // namespace pinproof::checker

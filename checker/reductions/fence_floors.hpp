@@ -5,6 +5,8 @@
 // `fence_here`, which only grows. The thread's pending access comes before the fence, and adds to that reach
 // the sources of the message that it uses. Those grow along a list, so it adds at least those of the oldest
 // in its window.
+// A write needs an open message. A parked thread uses the newest, or one that is yet to be put behind an open
+// one.
 #pragma once
 
 #include <vector>
@@ -19,19 +21,19 @@ class FenceFloors {
   FenceFloors(const Knowledge& knowledge, const Layout& layout, const Lookahead& lookahead, Moves& moves);
 
   // No later access of the thread uses a message of the slot before this one.
-  [[nodiscard]] std::size_t least_position(const State& state, ThreadId thread, Lookahead::Row row,
-                                           Slot slot) const;
+  [[nodiscard]] std::size_t least_position(const State& state, ThreadId thread, Lookahead::Row row, Slot slot,
+                                           bool is_parked) const;
 
  private:
-  // The reach in a message that a pending access is sure to inherit.
-  struct Inheritance {
+  // The pending access, if it is sure to use a message.
+  struct Pending {
     Slot slot = absent;
-    std::size_t offset = 0;
+    bool always_writes = false;
   };
 
   std::size_t slots_;
   std::vector<std::uint8_t> is_unfenced_;  // by row and slot: an access may come before any seq_cst fence
-  std::vector<Inheritance> inheritances_;  // by row
+  std::vector<Pending> pending_;           // by row
 };
 
 }  // namespace pinproof::checker

@@ -14,12 +14,13 @@ std::size_t floor_of(const State& state, Slot slot, const Lookahead& lookahead, 
     if (!lookahead.has_next_use(row, slot)) {
       continue;
     }
-    const std::size_t position =
-        fences != nullptr ? fences->least_position(state, id, row, slot) : state.position(id, slot);
-    const std::size_t usable = lookahead.first_usable(state, row, slot, position, floor);
-    if (usable < floor &&
-        (parking == nullptr || thread.has_offer != 0 || parking->pending_slot(thread) != slot)) {
-      floor = usable;
+    const Slot parked_at =
+        parking != nullptr && thread.has_offer == 0 ? parking->pending_slot(thread) : absent;
+    if (parked_at != slot) {
+      const std::size_t position = fences != nullptr
+                                       ? fences->least_position(state, id, row, slot, parked_at != absent)
+                                       : state.position(id, slot);
+      floor = lookahead.first_usable(state, row, slot, position, floor);
     }
   }
   return floor;

@@ -19,6 +19,7 @@ struct Reductions {
   bool symmetry = true;
   bool parking = true;
   bool fence_floors = true;
+  bool late_sleeps = true;
 
   static constexpr Reductions none();
 };
@@ -28,7 +29,7 @@ struct NamedReduction {
   bool Reductions::* is_on;
 };
 
-inline constexpr std::array<NamedReduction, 11> named_reductions = {{
+inline constexpr std::array<NamedReduction, 12> named_reductions = {{
     {"futile-reads", &Reductions::futile_reads},
     {"loop-collapse", &Reductions::loop_collapse},
     {"floors", &Reductions::floors},
@@ -40,6 +41,7 @@ inline constexpr std::array<NamedReduction, 11> named_reductions = {{
     {"symmetry", &Reductions::symmetry},
     {"parking", &Reductions::parking},
     {"fence-floors", &Reductions::fence_floors},
+    {"late-sleeps", &Reductions::late_sleeps},
 }};
 
 constexpr Reductions Reductions::none() {

@@ -31,8 +31,7 @@ bool Moves::always_uses_message(LocalState state) {
   if ((access_kinds(action) & ~access::futex) == 0) {
     return false;
   }
-  return action.kind == ActionKind::store ||
-         (layout_.usage.locations[action.location] & access::futex) == 0 || !collapses(state);
+  return action.kind == ActionKind::store || !collapses(state) || !knowledge_.loop_check(state).sleeps;
 }
 
 Move Moves::unless_futile(LocalState state, Value value, Move move) const {

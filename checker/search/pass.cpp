@@ -49,6 +49,7 @@ SearchResult Pass::run(std::uint64_t patience) {
   const Budget::Waiver waiver(budget_);
   find_executions();
   result_.paths = stepper_.paths_taken();
+  /* clang-format off */ if (getenv("SP")) { fmt::print(stderr, "pass model={} trusted={} states={} slots={} known={} t={:.3f}\n", (int)options_.model, is_trusted(), store_.size(), layout_.slots(), knowledge_.states().size(), clock() / 1e6); } /* clang-format on */ // DEBUG
   return std::move(result_);
 }
 
@@ -79,43 +80,58 @@ void Pass::explore(std::uint64_t patience) {
 void Pass::expand(StateId id) {
   store_.load(id, current_);
   graph_.begin_state();
+  const std::optional<ThreadId> offered = stepper_.offered_thread(current_);
+  const Sleeps sleeps =
+      options_.reductions.late_sleeps && layout_.is_weak ? Sleeps::left_out : Sleeps::included;
   bool can_move = false;
-  const auto expand_thread = [&](ThreadId thread) {
-    stepper_.expand(current_, thread, [&](const Transition& transition) {
-      const State& next = symmetry_.canonical(transition.to, thread);
-      StateGraph::Edge edge{.thread = static_cast<std::uint16_t>(thread),
-                            .thread_after = static_cast<std::uint16_t>(symmetry_.mover()),
-                            .timing = transition.timing};
-      if (screen_ && is_trusted()) {
-        edge.label =
-            screen_->label(transition.events, symmetry_.has_renamed() ? &symmetry_.order() : nullptr);
-      }
-      limit_history(next);
-      const auto [to, is_new] = store_.insert(next);
-      edge.to = to;
-      graph_.add_edge(edge);
-      if (is_new) {
-        judge_new_state(next, to);
-      }
-      can_move |= transition.timing == Timing::fresh && edge.to != id;
-      // Large states take longer, and fill memory sooner.
-      budget_.spend(1 + (next.records.size() + next.messages.size()) / 4096);
-    });
-  };
-  if (const std::optional<ThreadId> offered = stepper_.offered_thread(current_)) {
-    expand_thread(*offered);
-  } else {
-    for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
-      // Threads that are alike in the state may still differ in a history, which the screen must follow.
-      if (screen_ || !symmetry_.repeats_previous(current_, thread)) {
-        expand_thread(thread);
-      }
+  bool has_progressed = false;
+  sleepers_.clear();
+  for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
+    // Threads that are alike in the state may still differ in a history, which the screen must follow.
+    if (offered ? thread != *offered : !screen_ && symmetry_.repeats_previous(current_, thread)) {
+      continue;
     }
+    const Moved moved = expand_thread(id, thread, sleeps);
+    can_move |= moved.has_fresh_edge;
+    if (moved.has_left_out_sleep) {
+      sleepers_.push_back(thread);
+    } else {
+      has_progressed |= moved.has_progressed;
+    }
+  }
+  for (std::size_t index = 0; !has_progressed && index < sleepers_.size(); ++index) {
+    can_move |= expand_thread(id, sleepers_[index], Sleeps::only).has_fresh_edge;
   }
   if (!can_move && !std::ranges::binary_search(endings_, id)) {
     deadlocks_.push_back(id);
     sight(judge_.hang_faults(current_), id);
   }
+}
+
+Pass::Moved Pass::expand_thread(StateId id, ThreadId thread, Sleeps sleeps) {
+  Moved moved;
+  const auto add_edge = [&](const Transition& transition) {
+    const State& next = symmetry_.canonical(transition.to, thread);
+    StateGraph::Edge edge{.thread = static_cast<std::uint16_t>(thread),
+                          .thread_after = static_cast<std::uint16_t>(symmetry_.mover()),
+                          .timing = transition.timing};
+    if (screen_ && is_trusted()) {
+      edge.label = screen_->label(transition.events, symmetry_.has_renamed() ? &symmetry_.order() : nullptr);
+    }
+    limit_history(next);
+    const auto [to, is_new] = store_.insert(next);
+    edge.to = to;
+    graph_.add_edge(edge);
+    if (is_new) {
+      judge_new_state(next, to);
+    }
+    moved.has_fresh_edge |= transition.timing == Timing::fresh && to != id;
+    moved.has_progressed |= transition.timing == Timing::fresh && to > id;
+    // Large states take longer, and fill memory sooner.
+    budget_.spend(1 + (next.records.size() + next.messages.size()) / 4096);
+  };
+  moved.has_left_out_sleep = stepper_.expand(current_, thread, add_edge, sleeps);
+  return moved;
 }
 
 void Pass::judge_new_state(const State& state, StateId id) {

@@ -27,8 +27,16 @@ class Pass {
   }
 
  private:
+  // What came of expanding threads.
+  struct Moved {
+    bool has_fresh_edge = false;
+    bool has_progressed = false;  // by a fresh edge to a later state
+    bool has_left_out_sleep = false;
+  };
+
   void explore(std::uint64_t patience);
   void expand(StateId id);
+  Moved expand_thread(StateId id, ThreadId thread, Sleeps sleeps);
   void judge_new_state(const State& state, StateId id);
   void judge_arrangements(const State& state,
                           absl::FunctionRef<bool(const Judgement&, const ThreadOrder&)> visit);
@@ -55,6 +63,7 @@ class Pass {
   StateStore store_;
   StateGraph graph_;
   State current_;
+  std::vector<ThreadId> sleepers_;
   std::map<Outcome, std::vector<StateId>> outcomes_;
   std::vector<StateId> endings_;
   std::vector<StateId> deadlocks_;

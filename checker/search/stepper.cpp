@@ -27,6 +27,9 @@ Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& r
   if (reductions.guarded_tokens && layout.token_words() != 0) {
     guards_.emplace(knowledge, layout, *lookahead_);
   }
+  if (reductions.late_sleeps && reductions.loop_collapse) {
+    early_wakes_ = find_early_wakes(knowledge, moves_);
+  }
   if (reductions.parking && layout.is_weak) {
     parking_.emplace(automaton_, layout, moves_);
   }
@@ -56,14 +59,14 @@ std::optional<ThreadId> Stepper::offered_thread(const State& state) const {
   return std::nullopt;
 }
 
-void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
+bool Stepper::expand(const State& from, ThreadId thread, Visit visit, Sleeps sleeps) {
   Mover mover{from, thread, from.threads[thread].local, visit};
   if (from.threads[thread].asleep_on) {
     begin(mover);
     next_.threads[thread].asleep_on = {};
     list({.thread = thread, .is_alternative = true});
     end(mover, Timing::spurious);
-    return;
+    return false;
   }
   if (from.threads[thread].has_offer != 0) {
     decline_offer(mover);
@@ -77,16 +80,18 @@ void Stepper::expand(const State& from, ThreadId thread, Visit visit) {
     mover.site = entered.state;
   }
   const Action& action = automaton_.action(mover.site);
+  if (reads_value(action.kind)) {
+    return expand_read(mover, action, sleeps);
+  }
   if (action.kind == ActionKind::store) {
     expand_store(mover, action);
-  } else if (reads_value(action.kind)) {
-    expand_read(mover, action);
   } else if (is_calling || !is_last(action.kind)) {
     begin(mover);
     list({thread});
     run_choiceless(thread, action);
     end(mover, Timing::fresh);
   }
+  return false;
 }
 
 Stepper::Range Stepper::choices(const Mover& mover, const Window& window) {
@@ -118,11 +123,21 @@ void Stepper::expand_store(const Mover& mover, const Action& action) {
   }
 }
 
-void Stepper::expand_read(const Mover& mover, const Action& action) {
+bool Stepper::expand_read(const Mover& mover, const Action& action, Sleeps sleeps) {
+  bool has_left_out = false;
   const Window window(mover.from, mover.thread, action.location);
   const Range range = choices(mover, window);
   for (std::size_t index = range.end; index-- > range.begin;) {
     const Move move = moves_.on(mover.site, window.value(index));
+    const bool is_loop_sleep = move.kind == Move::Kind::sleep && moves_.collapses(mover.site);
+    if (sleeps == Sleeps::left_out && is_loop_sleep) {
+      has_left_out |= window.allows(move, index);
+      paths_ |= index == window.newest ? move.next.paths : 0;
+      continue;
+    }
+    if (sleeps == Sleeps::only && !is_loop_sleep) {
+      continue;
+    }
     if (window.allows(move, index)) {
       try_move(mover, move, index, false);
     }
@@ -132,10 +147,11 @@ void Stepper::expand_read(const Mover& mover, const Action& action) {
       }
     }
     // A wait that could sleep may return at once too.
-    if (move.kind == Move::Kind::sleep && index == window.newest && !moves_.collapses(mover.site)) {
+    if (move.kind == Move::Kind::sleep && index == window.newest && !is_loop_sleep) {
       try_move(mover, {.kind = Move::Kind::proceed, .next = move.next}, index, true);
     }
   }
+  return has_left_out;
 }
 
 void Stepper::try_move(const Mover& mover, const Move& move, std::size_t index, bool is_spurious) {
@@ -227,7 +243,9 @@ bool Stepper::take_eager_step(ThreadId thread) {
     paths_ |= site.paths;
   }
   const Action& action = automaton_.action(site.state);
-  if (reductions_.eager_steps && is_eager(layout_, action)) {
+  const bool is_early_wake =
+      action.kind == ActionKind::wake && !early_wakes_.empty() && early_wakes_[action.location];
+  if (is_early_wake || (reductions_.eager_steps && is_eager(layout_, action))) {
     enter(thread, site.state);
     list({thread});
     run_choiceless(thread, action);

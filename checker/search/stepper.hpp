@@ -11,6 +11,7 @@
 #include "checker/memory/machine.hpp"
 #include "checker/reductions/fence_floors.hpp"
 #include "checker/reductions/guarded_tokens.hpp"
+#include "checker/reductions/late_sleeps.hpp"
 #include "checker/reductions/parking.hpp"
 #include "checker/search/window.hpp"
 
@@ -35,7 +36,8 @@ class Stepper {
   State initial_state();
   // If there is one, no other thread may be expanded.
   [[nodiscard]] std::optional<ThreadId> offered_thread(const State& state) const;
-  void expand(const State& from, ThreadId thread, Visit visit);
+  // Returns whether it left out a sleep.
+  bool expand(const State& from, ThreadId thread, Visit visit, Sleeps sleeps = Sleeps::included);
 
   void list_steps() { lists_steps_ = true; }
   [[nodiscard]] PathSet paths_taken() const { return paths_; }
@@ -57,7 +59,7 @@ class Stepper {
 
   Range choices(const Mover& mover, const Window& window);
   void expand_store(const Mover& mover, const Action& action);
-  void expand_read(const Mover& mover, const Action& action);
+  bool expand_read(const Mover& mover, const Action& action, Sleeps sleeps);
   void try_move(const Mover& mover, const Move& move, std::size_t index, bool is_spurious);
   void decline_offer(const Mover& mover);
 
@@ -88,6 +90,7 @@ class Stepper {
   std::optional<GuardedTokens> guards_;
   std::optional<Parking> parking_;
   std::optional<FenceFloors> fence_floors_;
+  std::vector<bool> early_wakes_;
   Machine machine_;
   State next_;
   Slot inserted_at_ = absent;  // where the transition made a stale write

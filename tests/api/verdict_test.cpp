@@ -46,6 +46,49 @@ TEST_F(Verdicts, APassHasEveryOutcome) {
   EXPECT_THAT(scenario.check({.reaches = {"nowhere"}}), ends_as(Verdict::condition, "nowhere"));
 }
 
+// Both make the same access at the same site twice, first inside a mark that began at once inside another.
+struct NestedMarks {
+  void in_calls() {
+    Platform::call("outer", [&] {
+      Platform::call("inner", [&] { bump(); });
+      bump();
+    });
+    bump();
+  }
+
+  void in_loops() {
+    const auto bump_once = [&](int&) {
+      bump();
+      return true;
+    };
+    Platform::retry_from([&] { return Platform::retry(0, bump_once); }, bump_once);
+  }
+
+  void bump() { count.fetch_add(1); }
+  [[nodiscard]] int get() const { return count.load(); }
+
+  Atomic<int> count;
+};
+
+TEST_F(Verdicts, NestedMarksKeepTheirPointsApart) {
+  EXPECT_EQ(Scenario<NestedMarks>()
+                .thread(PINPROOF_CALL(in_calls))
+                .finally(PINPROOF_CALL(get))
+                .check()
+                .outcomes.value()
+                .begin()
+                ->back(),
+            "3");
+  EXPECT_EQ(Scenario<NestedMarks>()
+                .thread(PINPROOF_CALL(in_loops))
+                .finally(PINPROOF_CALL(get))
+                .check()
+                .outcomes.value()
+                .begin()
+                ->back(),
+            "2");
+}
+
 Result check_lost_update() {
   Scenario<Counter, SequentialCounter> scenario;
   scenario.thread(PINPROOF_CALL(add_in_two_steps, 1)).thread(PINPROOF_CALL(add_in_two_steps, 1));

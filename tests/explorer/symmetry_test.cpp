@@ -37,7 +37,8 @@ TEST(Symmetry, AndTheOtherOrderingReductionsChangeNoFindingOnRandomScenarios) {
                                             .uncontended_steps = false,
                                             .guarded_tokens = false,
                                             .symmetry = false,
-                                            .parking = false};
+                                            .parking = false,
+                                            .late_sleeps = false};
   constexpr std::array variants = {
       "", "", "", "Variant=pin-forgets-usage", "Variant=pin-ignores-lock-bit", "Variant=unlocked-halves"};
   std::map<Verdict, int> tally;

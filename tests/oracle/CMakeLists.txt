@@ -1,5 +1,6 @@
 # Apart from the tests, which are not optimised.
-add_library(pinproof_oracle STATIC axioms.cpp comparison.cpp enumerator.cpp random_programs.cpp tiny_program.cpp)
+add_library(pinproof_oracle STATIC axioms.cpp comparison.cpp enumerator.cpp random_programs.cpp tiny_library.cpp
+                                   tiny_program.cpp)
 target_link_libraries(pinproof_oracle PUBLIC pinproof_subject fmt::fmt)
 
 pinproof_add_test(oracle_test SOURCES planted_test.cpp precedence_test.cpp random_test.cpp LIBRARIES pinproof_oracle)

@@ -69,6 +69,13 @@ std::vector<Setting> reduction_settings() {
   return settings;
 }
 
+std::vector<Setting> reduction_settings(std::uint32_t seed) {
+  std::vector<Setting> settings = reduction_settings();
+  std::size_t index = 0;
+  std::erase_if(settings, [&](const Setting&) { return ++index > 2 && (index + seed) % 4 != 0; });
+  return settings;
+}
+
 checker::Answer explore_within(int state_limit, checker::Program& program,
                                const checker::Question& question) {
   std::atomic<bool> is_spent = false;
@@ -82,11 +89,11 @@ bool is_cut_short(const checker::Answer& answer) {
   return verdict == Verdict::incomplete || (verdict == Verdict::hang && !answer.outcomes);
 }
 
-void reorder_outcomes(checker::Answer& answer, const cli::Subject& subject,
+void reorder_outcomes(checker::Answer& answer, const std::vector<litmus::ObservedName>& columns,
                       const std::vector<std::string>& names) {
   for (std::optional<Outcomes>* outcomes : {&answer.outcomes, &answer.sc_outcomes}) {
     if (*outcomes) {
-      *outcomes = in_order(**outcomes, subject.scenario().test.observed, names);
+      *outcomes = in_order(**outcomes, columns, names);
     }
   }
 }

@@ -18,6 +18,8 @@ struct Setting {
 
 // All reductions, then none, then each one off, and each one alone.
 std::vector<Setting> reduction_settings();
+// The first two of those, and a quarter of the rest. Four seeds in a row cover them all.
+std::vector<Setting> reduction_settings(std::uint32_t seed);
 
 inline constexpr std::array all_models = {checker::MemoryModel::sc, checker::MemoryModel::rc11,
                                           checker::MemoryModel::cxx20};
@@ -29,7 +31,7 @@ checker::Answer explore_within(int state_limit, checker::Program& program, const
 bool is_cut_short(const checker::Answer& answer);
 
 // Puts the columns of the answer's outcomes into the order of `names`.
-void reorder_outcomes(checker::Answer& answer, const cli::Subject& subject,
+void reorder_outcomes(checker::Answer& answer, const std::vector<litmus::ObservedName>& columns,
                       const std::vector<std::string>& names);
 
 // The seeds for a test that usually runs `count` programs. PINPROOF_ORACLE_SCALE=N gives N times as many, and

@@ -171,6 +171,91 @@ TEST(EagerSteps, DoNotInventAnExpectedFaultBehindARace) {
 }
 
 // Random rings are seldom long enough for these three.
+TEST(FutileReads, SkipASpinWithFullBarriers) {
+  expect_fault({.body = R"(
+      P0 () { while (pg_atomic_fetch_or_u32(&x, 1) & 1); int r = load(x, acquire); store(x, 0, release); }
+      P1 () { while (pg_atomic_fetch_or_u32(&x, 1) & 1); store(x, 0, release); })",
+                .spin_writes = true},
+               {Verdict::pass});
+}
+
+TEST(OrderedAtomics, NoticeAReadThatOnlyARelaxedFlagOrders) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); store(y, 1, release); }
+      P1 () { while (!load(y, relaxed)); assert(load(x, relaxed) == 1); })"},
+               {Verdict::assertion});
+}
+
+TEST(UncontendedSteps, LeaveRoomForAReaderThatIgnoresTheLock) {
+  expect_fault({.body = R"(
+      P0 () { while (swap(x, 1, acquire)); store(x, 0, release); }
+      P1 () { store(y, 1, release); assert(load(x, relaxed) == 0); })"},
+               {Verdict::assertion});
+}
+
+TEST(GuardedTokens, NoticeAStoreThatDropsWhatTheLockHeld) {
+  expect_fault({.body = R"(
+      P0 () { while (swap(x, 1, acquire)); data = 1; store(x, 2, release); }
+      P1 () { while (load(x, relaxed) != 2); store(x, 4, release); }
+      P2 () { int e; do e = 4; while (!cas(x, e, 5, acquire)); data = 2; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(GuardedTokens, NoticeAnUnlockThatDoesNotRelease) {
+  expect_fault({.body = R"(
+      P0 () { data = 1; store(y, 1, relaxed); swap(x, 1, release); }
+      P1 () { int e; do { e = 1; fence(release); } while (!cas(x, e, 2, acquire)); store(x, 3, relaxed); }
+      P2 () { int e; do e = 3; while (!cas(x, e, 4, acquire)); data = 2; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(Parking, OffersAMessageThatArrivesBehindTheNewest) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 2, relaxed); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed)) store(x, 1, relaxed); }
+      P2 () { int r = load(x, relaxed); }
+      ~exists (2:r=1 /\ x=2))"},
+               {Verdict::condition});
+}
+
+TEST(FenceFloors, KeepAMessageForAPathThatSkipsTheFence) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); fence(seq_cst); store(y, 1, relaxed); store(z, 1, relaxed); }
+      P1 () { int r = load(y, relaxed); if (!load(z, relaxed)) fence(seq_cst); assert(!r || load(x, relaxed)); })"},
+               {Verdict::assertion});
+}
+
+TEST(LateSleeps, StillLoseAWakeThatNeverComes) {
+  expect_fault({.body = R"(
+      P0 () { while (!load(x, acquire)) futex_wait(&x, 0); }
+      P1 () { store(y, 1, release); store(x, 1, release); })"},
+               {Verdict::hang});
+}
+
+TEST(LateSleeps, StillLoseAWakeBesideAThreadThatNeverRests) {
+  expect_fault({.body = R"(
+      P0 () { while (!load(x, acquire)) futex_wait(&x, 0); store(y, 1, release); }
+      P1 () { futex_wake(&x); store(x, 1, release); while (!load(y, acquire)) data = 1 - data; })"},
+               {Verdict::hang});
+}
+
+TEST(Symmetry, JudgesEveryArrangementOfAFinalState) {
+  for (const char* tickets :
+       {"0:r=0 /\\ 1:r=1 /\\ 2:r=2", "0:r=2 /\\ 1:r=0 /\\ 2:r=1", "0:r=1 /\\ 1:r=2 /\\ 2:r=0"}) {
+    const std::string body = fmt::format("P0 () {{ {0} }}\nP1 () {{ {0} }}\nP2 () {{ {0} }}\n~exists ({1})",
+                                         "int r = atomic_fetch_add(&x, 1);", tickets);
+    expect_fault({.body = body}, {Verdict::condition});
+  }
+}
+
+TEST(Symmetry, KeepsTrackOfWhichReaderHasHandedItsReadOn) {
+  expect_fault({.body = R"(
+      P0 () { int r = data; if (atomic_fetch_add_explicit(&x, 1, relaxed) == 0) atomic_fetch_add(&y, 1); }
+      P1 () { int r = data; if (atomic_fetch_add_explicit(&x, 1, relaxed) == 0) atomic_fetch_add(&y, 1); }
+      P2 () { while (load(x, relaxed) != 2 || !load(y, acquire)); data = 1; })"},
+               {Verdict::race, "data"});
+}
+
 TEST(SeqCstOrder, PassesThroughSynchronisationOnAnotherLocation) {
   expect_fault({.body = R"(
       P0 () { store(x, 1, seq_cst); store(y, 1, release); }

@@ -127,7 +127,7 @@ TEST(Precedence, IsKeptByEveryReductionInRandomLoops) {
             .to_litmus();
     cli::Subject subject(text, "random.litmus");
     std::optional<bool> reference;
-    for (const Setting& setting : reduction_settings()) {
+    for (const Setting& setting : reduction_settings(seed / 2)) {
       const Answer answer = check_history(subject, setting.reductions);
       const bool is_refuted = answer.fault.verdict == Verdict::not_linearizable;
       // Another failure may be all that a search found before its limit.

@@ -28,6 +28,8 @@ class Generator {
       case Profile::odd_loops:
         write_loops();
         break;
+      default:
+        write_critical_sections();
     }
     return program_;
   }
@@ -380,6 +382,58 @@ class Generator {
     }
   }
 
+  // Locations 0 and 1 are locks, 2 is plain and 3 is relaxed.
+  void write_critical_sections() {
+    const int threads = one_of({2, 2, 3});
+    program_.location_count = 4;
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      for (int left = threads == 2 ? 1 + below(2) : 1; left > 0; --left) {
+        critical_section(chance(85) ? 0 : 1);
+        if (chance(20)) {
+          guarded_access(one_of({0, 2, 3, 3}));
+        }
+      }
+    }
+  }
+
+  void critical_section(int lock) {
+    const int old = new_register(0);
+    const auto usually = [&](Mode mode) { return chance(90) ? mode : Mode::relaxed; };
+    emit({.op = Op::begin_loop});
+    emit({.op = Op::fetch_or,
+          .location = lock,
+          .mode = usually(Mode::acquire),
+          .target = old,
+          .operand = {1}});
+    test(Op::break_if, old, false, {1});
+    emit({.op = Op::end_loop});
+    for (int left = 1 + below(2); left > 0; --left) {
+      guarded_access(2 + below(2));
+    }
+    const bool is_fenced = chance(30);
+    if (is_fenced) {
+      emit({.op = Op::fence, .mode = Mode::release});
+    }
+    const Op op = one_of({Op::store, Op::store, Op::exchange});
+    emit({.op = op,
+          .location = lock,
+          .mode = is_fenced ? Mode::relaxed : usually(Mode::release),
+          .target = old});
+  }
+
+  void guarded_access(int location) {
+    if (location == 2) {
+      plain_access(location);
+      return;
+    }
+    // A stray write to a lock frees it.
+    const Operand operand{location == 3 ? 1 + below(2) : 0};
+    const Op op = one_of({Op::load, Op::load, Op::store, Op::exchange});
+    emit(
+        {.op = op, .location = location, .target = op == Op::store ? 0 : new_register(), .operand = operand});
+  }
+
   void odd_loop(int location) {
     const int first = new_register(40);
     const int second = new_register(40);
@@ -426,9 +480,31 @@ class Generator {
   bool data_is_plain_ = false;
 };
 
+// Keeps the first two threads, and adds a copy of one. Sometimes the other becomes a copy too.
+TinyProgram with_twins(const TinyProgram& program, std::uint32_t choices) {
+  const int original = static_cast<int>(choices % 2);
+  const std::vector<int> sources =
+      choices / 2 % 4 == 0 ? std::vector{original, original, original} : std::vector{0, 1, original};
+  TinyProgram twins{.location_count = program.location_count};
+  for (const int source : sources) {
+    for (const ObservedRegister& name : program.observed) {
+      if (name.thread == source) {
+        twins.observed.push_back({static_cast<int>(twins.threads.size()), name.index});
+      }
+    }
+    twins.threads.push_back(program.threads[source]);
+  }
+  return twins;
+}
+
 }  // namespace
 
 TinyProgram random_program(Profile profile, std::uint32_t seed) {
+  if (profile == Profile::twins) {
+    constexpr std::array bases = {Profile::mixed, Profile::locks, Profile::loops, Profile::seq_cst,
+                                  Profile::messages};
+    return with_twins(Generator(bases[seed % bases.size()], seed).generate(), seed / bases.size());
+  }
   return Generator(profile, seed).generate();
 }
 

@@ -14,6 +14,8 @@ enum class Profile : std::uint8_t {
   messages,       // plain data handed on through flags, fences and release sequences
   loops,          // spins, retry loops, locks and futexes, as people write them
   odd_loops,      // loops of arbitrary accesses and exits, which only look like those
+  locks,          // plain and relaxed data under two locks, which are usually used rightly
+  twins,          // one of the others, in which two or three threads are the same
 };
 
 TinyProgram random_program(Profile profile, std::uint32_t seed);

@@ -6,6 +6,7 @@
 
 #include "tests/oracle/comparison.hpp"
 #include "tests/oracle/random_programs.hpp"
+#include "tests/oracle/tiny_library.hpp"
 
 namespace pinproof::oracle {
 namespace {
@@ -28,18 +29,26 @@ constexpr int states_without_loops = 1'000'000;
 
 class RandomPrograms : public testing::Test {
  protected:
-  void check(Profile profile, int count) {
+  enum class Form : std::uint8_t { litmus, cxx };
+
+  void check(Profile profile, int count, Form form = Form::litmus) {
     for (const std::uint32_t seed : seeds(count)) {
       const TinyProgram program = random_program(profile, seed);
       SCOPED_TRACE(fmt::format("seed {}\n{}", seed, program.to_litmus()));
       cli::Subject subject(program.to_litmus(), "random.litmus");
+      std::optional<TinyLibrary> library;
+      if (form == Form::cxx) {
+        library.emplace(program);
+      }
+      const Runnable runnable{library ? library->program() : subject.program(),
+                              library ? library->columns() : subject.scenario().test.observed, seed};
       ++programs_;
       const std::optional<std::vector<Behaviour>> behaviours = enumerate(program, models);
       if (behaviours) {
         classify(*behaviours);
       }
       for (const MemoryModel model : all_models) {
-        ASSERT_NO_THROW(check_under(model, program, subject, behaviours));
+        ASSERT_NO_THROW(check_under(model, program, runnable, behaviours));
       }
       ASSERT_FALSE(HasFailure());
     }
@@ -49,20 +58,26 @@ class RandomPrograms : public testing::Test {
   double percent(const std::string& kind) { return 100.0 * tally_[kind] / programs_; }
 
  private:
+  struct Runnable {
+    checker::Program& program;
+    const std::vector<litmus::ObservedName>& columns;
+    std::uint32_t seed;
+  };
+
   void classify(const std::vector<Behaviour>& behaviours) {
     const Behaviour& behaviour = behaviours[cxx20];
     ++tally_["enumerated"];
     tally_["weak"] += !behaviour.races && behaviour.outcomes != behaviours[sc].outcomes ? 1 : 0;
   }
 
-  void check_under(MemoryModel model, const TinyProgram& program, cli::Subject& subject,
+  void check_under(MemoryModel model, const TinyProgram& program, const Runnable& runnable,
                    const std::optional<std::vector<Behaviour>>& behaviours) {
     const bool has_loops = program.uses(Op::begin_loop);
     std::optional<Answer> reference;
-    for (const Setting& setting : reduction_settings()) {
-      Answer answer = explore_within(has_loops ? states_with_loops : states_without_loops, subject.program(),
-                                     subject.question(model, setting.reductions));
-      reorder_outcomes(answer, subject, program.outcome_names());
+    for (const Setting& setting : reduction_settings(runnable.seed)) {
+      Answer answer = explore_within(has_loops ? states_with_loops : states_without_loops, runnable.program,
+                                     {.model = model, .reductions = setting.reductions});
+      reorder_outcomes(answer, runnable.columns, program.outcome_names());
       const Verdict verdict = answer.fault.verdict;
       if (has_loops && is_cut_short(answer)) {
         ++tally_["searches cut short"];
@@ -144,6 +159,30 @@ TEST_F(RandomPrograms, OddLoopsAgreeWithTheAxiomsUnderEveryReduction) {
   EXPECT_GE(percent("pass"), 15);
   EXPECT_GE(percent("hang"), 15);
   EXPECT_GE(percent("assertion"), 1);
+}
+
+TEST_F(RandomPrograms, LockedDataAgreesWithTheAxiomsUnderEveryReduction) {
+  check(Profile::locks, 60);
+  EXPECT_GE(percent("enumerated"), 70);
+  EXPECT_GE(percent("pass"), 25);
+  EXPECT_GE(percent("race"), 15);
+}
+
+TEST_F(RandomPrograms, IdenticalThreadsAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::twins, 60);
+  EXPECT_GE(percent("enumerated"), 60);
+  EXPECT_GE(percent("pass"), 25);
+  EXPECT_GE(percent("race"), 8);
+}
+
+TEST_F(RandomPrograms, LoopsWrittenInCxxAgreeWithTheAxiomsUnderEveryReduction) {
+  for (const Profile profile : {Profile::looping_rings, Profile::loops, Profile::locks, Profile::twins}) {
+    check(profile, 15, Form::cxx);
+  }
+  EXPECT_GE(percent("enumerated"), 70);
+  EXPECT_GE(percent("pass"), 25);
+  EXPECT_GE(percent("race"), 5);
+  EXPECT_GE(percent("hang"), 5);
 }
 
 }  // namespace

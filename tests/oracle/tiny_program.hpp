@@ -22,6 +22,8 @@ struct Operand {
   [[nodiscard]] int in(const Registers& registers) const {
     return constant + (base == no_register ? 0 : registers.at(base));
   }
+
+  bool operator==(const Operand&) const = default;
 };
 
 enum class Op : std::uint8_t {
@@ -53,6 +55,8 @@ struct Instruction {
   int expected = 0;
   Operand operand;
   bool if_equal = true;
+
+  bool operator==(const Instruction&) const = default;
 };
 
 using Code = std::vector<Instruction>;

@@ -1,0 +1,153 @@
+#!/usr/bin/env bash
+# Measures the explorer beside Spin and Relacy, and prints the tables of docs/speed.md.
+# usage: run.sh [rivals] [reach] [large] [memory] [workers]     With no argument, all but `workers`.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=scripts/common.sh
+source "$here/../../scripts/common.sh"
+
+sections=("$@")
+if [[ $# -eq 0 ]]; then
+  sections=(rivals reach large memory)
+fi
+for section in "${sections[@]}"; do
+  if [[ ! $section =~ ^(rivals|reach|large|memory|workers)$ ]]; then
+    echo "usage: $0 [rivals] [reach] [large] [memory] [workers]" >&2
+    exit 2
+  fi
+done
+
+pinproof=$root/build/pinproof
+relacy_seconds=5
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Runs a command with its output in $scratch/output. Sets `status`, `wall`, `seconds` of CPU and `megabytes`.
+measure() {
+  local TIMEFORMAT='%3R %3U %3S' user system
+  status=0
+  { time /usr/bin/time -q -f %M -o "$scratch/peak" "$@" >"$scratch/output" 2>&1 || status=$?; } 2>"$scratch/times"
+  read -r wall user system <"$scratch/times"
+  seconds=$(calculate %.3f "$user + $system")
+  megabytes=$(($(<"$scratch/peak") / 1024))
+}
+
+calculate() {
+  awk "BEGIN { printf \"$1\", $2 }"
+}
+
+# A figure for a search that did not pass would mean nothing.
+fail() {
+  echo "$1 did not pass:" >&2
+  tail -n 20 "$scratch/output" >&2
+  exit 1
+}
+
+check_file() {
+  measure "$pinproof" check --format json --memory-model cxx20 "$1"
+  [[ $status -eq 0 ]] || fail "$1"
+  states=$(jq '.results[0].states' "$scratch/output")
+}
+
+check_workload() {
+  "$here/workload.sh" "$1" >"$scratch/$1.litmus"
+  check_file "$scratch/$1.litmus"
+}
+
+# Only the compiled verifier is timed.
+run_spin() {
+  local kind=${1%-*}
+  cp "$here/workloads/buffer.pml" "$scratch"
+  (cd "$scratch" && spin "-D${kind^^}" "-DBACKENDS=${1#*-}" -a buffer.pml && gcc -O2 -w -DSAFETY -DNOFAIR -o pan pan.c) >&2
+  measure env -C "$scratch" ./pan -w25 -n
+  if ! grep -q 'errors: 0' "$scratch/output" || grep -q 'too small\|not completed' "$scratch/output"; then
+    fail "Spin's $1"
+  fi
+  states=$(awk '/states, stored/ { printf "%d", $1 }' "$scratch/output")
+}
+
+row() {
+  printf '| %s ' "$@"
+  echo '|'
+}
+
+heading() {
+  echo
+  row "$@"
+  printf '|---%.0s' "$@"
+  echo '|'
+}
+
+rivals() {
+  local workload spin_row spin_seconds threads kind
+  heading Workload 'Spin: states' Seconds MB 'pinproof: states' Seconds MB "Times Spin's speed"
+  for workload in pins-6 lsn-4 cleanup-4; do
+    run_spin "$workload"
+    spin_row=("$states" "$seconds" "$megabytes")
+    spin_seconds=$seconds
+    check_workload "$workload"
+    row "$workload" "${spin_row[@]}" "$states" "$seconds" "$megabytes" "$(calculate %.0f "$spin_seconds / $seconds")"
+  done
+  heading Workload 'Relacy: seconds' 'pinproof: seconds'
+  for workload in pins-2 pins-3 lsn-1 lsn-2 cleanup-1 cleanup-2; do
+    kind=${workload%-*}
+    threads=${workload#*-}
+    [[ $kind == pins ]] || threads=$((threads + 1))
+    # The limit is on CPU time, so that a busy machine does not handicap Relacy.
+    measure prlimit "--cpu=$relacy_seconds" "$root/build/relacy-workloads" "$kind" "$threads"
+    local relacy=$seconds
+    if [[ $status -eq 137 ]]; then
+      relacy="unfinished at $relacy_seconds"
+    elif [[ $status -ne 0 ]]; then
+      fail "Relacy's $workload"
+    fi
+    check_workload "$workload"
+    row "$workload" "$relacy" "$seconds"
+  done
+}
+
+reach() {
+  local workload
+  heading Workload States Seconds MB
+  for workload in pins-256 lsn-24 cleanup-10 latch-5; do
+    check_workload "$workload"
+    row "$workload" "$states" "$seconds" "$megabytes"
+  done
+}
+
+large() {
+  local file
+  heading Scenario States Seconds MB
+  for file in "$root"/litmus/large/*.litmus; do
+    check_file "$file"
+    row "$(basename "$file" .litmus)" "$states" "$seconds" "$megabytes"
+  done
+}
+
+memory() {
+  local workload empty
+  check_workload pins-1
+  empty=$(<"$scratch/peak")
+  heading Workload States MB 'Bytes a state'
+  for workload in cleanup-6 cleanup-10; do
+    check_workload "$workload"
+    row "$workload" "$states" "$megabytes" "$(calculate %.0f "($(<"$scratch/peak") - $empty) * 1024 / $states")"
+  done
+}
+
+workers() {
+  local count
+  heading 'Built-in suite' 'Wall-clock seconds' 'CPU seconds'
+  for count in 1 2; do
+    measure "$pinproof" check --jobs "$count"
+    [[ $status -eq 0 ]] || fail 'The built-in suite'
+    row "\`--jobs $count\`" "$wall" "$seconds"
+  done
+}
+
+install_for build bench-search
+build pinproof relacy-workloads
+echo "$(sed -n 's/^model name\s*: //p' /proc/cpuinfo | head -n 1), $(nproc) cores; $(spin -V)"
+for section in "${sections[@]}"; do
+  "$section"
+done
