@@ -2,8 +2,9 @@
 
 namespace pinproof::checker {
 
-bool is_uncontended(const State& state, ThreadId thread, const Action& action, const Lookahead& lookahead) {
-  const Slot slot = state.layout().slot_of[action.location];
+bool is_uncontended(const State& state, ThreadId thread, LocationId location, bool only_reads,
+                    const Lookahead& lookahead) {
+  const Slot slot = state.layout().slot_of[location];
   const std::size_t count = state.message_count(slot);
   // The pass is to be repeated, and learns more if it leaves out nothing.
   if (!lookahead.has_foreseen(slot, state.value(slot, count - 1))) {
@@ -19,7 +20,7 @@ bool is_uncontended(const State& state, ThreadId thread, const Action& action, c
     if ((kinds & access::futex) != 0) {
       return false;
     }
-    const bool both_only_read = action.kind == ActionKind::load && (kinds & access::write) == 0;
+    const bool both_only_read = only_reads && (kinds & access::write) == 0;
     if (!both_only_read &&
         lookahead.first_usable(state, row, slot, state.position(other, slot), count) < count) {
       return false;

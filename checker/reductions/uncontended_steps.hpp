@@ -16,7 +16,8 @@
 
 namespace pinproof::checker {
 
-// Whether only `thread` can use the slot of its pending `action` until it has made it.
-bool is_uncontended(const State& state, ThreadId thread, const Action& action, const Lookahead& lookahead);
+// Whether only `thread` can use `location` until it has made its pending access there.
+bool is_uncontended(const State& state, ThreadId thread, LocationId location, bool only_reads,
+                    const Lookahead& lookahead);
 
 }  // namespace pinproof::checker

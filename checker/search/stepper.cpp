@@ -251,7 +251,7 @@ bool Stepper::take_eager_step(ThreadId thread) {
     run_choiceless(thread, action);
     return true;
   }
-  if (!may_hurry(thread, action)) {
+  if (!may_hurry(thread, site.state)) {
     return false;
   }
   const Window window(next_, thread, action.location);
@@ -275,14 +275,18 @@ bool Stepper::take_eager_step(ThreadId thread) {
 }
 
 // Whether the other threads leave an atomic access free to run at once.
-bool Stepper::may_hurry(ThreadId thread, const Action& action) {
+bool Stepper::may_hurry(ThreadId thread, LocalState site) {
+  const Action& action = automaton_.action(site);
   if ((access_kinds(action) & ~access::futex) == 0) {
     return false;
   }
   if (layout_.slot_of[action.location] == absent) {
     return reductions_.eager_steps && layout_.is_ordered[action.location] != 0;
   }
-  return reductions_.uncontended_steps && is_uncontended(next_, thread, action, *lookahead_);
+  // A collapsed loop may begin with a load and end with a write.
+  const bool only_reads = action.kind == ActionKind::load && !moves_.collapses(site);
+  return reductions_.uncontended_steps &&
+         is_uncontended(next_, thread, action.location, only_reads, *lookahead_);
 }
 
 // Begins the pending call, if there is one.

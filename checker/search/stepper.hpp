@@ -69,7 +69,7 @@ class Stepper {
   void tidy_and_visit(const Mover& mover, Timing timing);
   void run_on(ThreadId thread);
   bool take_eager_step(ThreadId thread);
-  bool may_hurry(ThreadId thread, const Action& action);
+  bool may_hurry(ThreadId thread, LocalState site);
 
   // These make the step that is pending in next_, and return false if seq_cst order forbids it.
   void enter(ThreadId thread, LocalState site);

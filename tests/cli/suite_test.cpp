@@ -173,6 +173,19 @@ TEST_F(Pitfalls, GetTheirVerdicts) {
   EXPECT_EQ(run.results().size(), 10);
 }
 
+TEST_F(Pitfalls, ACasLoopDoesNotOvertakeAReader) {
+  for (const std::string model : {"sc", "rc11", "cxx20"}) {
+    const Json result = check(
+        "C overtaken\n{}\n"
+        "P0 (atomic_int* x) { atomic_store(x, 1); int old = atomic_load(x);\n"
+        "  while (!atomic_compare_exchange_strong(x, &old, old + 1)) {} }\n"
+        "P1 (atomic_int* x) { int seen = atomic_load(x); }\nexists (1:seen=1)",
+        "--memory-model " + model);
+    EXPECT_EQ(result.at("outcomes").size(), 3) << model;
+    EXPECT_THAT(result.value("weak_outcomes", Json::array()), testing::IsEmpty()) << model;
+  }
+}
+
 using OtherModels = CommandTest;
 
 TEST_F(OtherModels, GiveTheBufferProtocolsTheSameVerdicts) {
