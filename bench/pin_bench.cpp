@@ -41,15 +41,65 @@ class ImplPins {
   typename impl::Backend<Config>::State state_;
 };
 
-// The two compare-and-swap loops, with no checks and nobody to wake. With `CountsPrivately` only a backend's
-// first pin and last unpin run them, as in impl/ and PostgreSQL.
-template <bool CountsPrivately>
+// What hand-written pins keep in private. pin() and unpin() say whether the shared count must follow.
+struct NoPrivatePins {
+  static bool pin(impl::BufferId /*buffer*/) { return true; }
+  static bool unpin(impl::BufferId /*buffer*/) { return true; }
+};
+
+// The fastest, but each backend needs a counter for every buffer of the pool.
+struct CounterPerBuffer {
+  bool pin(impl::BufferId buffer) { return counts[buffer]++ == 0; }
+  bool unpin(impl::BufferId buffer) { return --counts[buffer] == 0; }
+
+  std::array<std::uint32_t, 1> counts{};
+};
+
+// A short list of the pinned buffers, as in impl/ and PostgreSQL.
+struct ListOfPins {
+  struct Entry {
+    impl::BufferId buffer;
+    std::uint32_t count;
+  };
+
+  bool pin(impl::BufferId buffer) {
+    for (std::uint32_t index = used; index-- > 0;) {
+      if (entries[index].buffer == buffer) {
+        ++entries[index].count;
+        return false;
+      }
+    }
+    entries[used++] = {buffer, 1};
+    return true;
+  }
+
+  bool unpin(impl::BufferId buffer) {
+    std::uint32_t index = used - 1;
+    while (entries[index].buffer != buffer) {
+      --index;
+    }
+    if (entries[index].count > 1) {
+      --entries[index].count;
+      return false;
+    }
+    if (index != --used) {
+      entries[index] = entries[used];
+    }
+    return true;
+  }
+
+  std::uint32_t used = 0;
+  std::array<Entry, 8> entries{};
+};
+
+// The two compare-and-swap loops, with no checks and nobody to wake.
+template <class PrivatePins>
 class HandWrittenPins {
  public:
   explicit HandWrittenPins(const benchmark::State& /*run*/) {}
 
   [[gnu::noipa]] void pin(impl::BufferId buffer) {
-    if (CountsPrivately && private_pins_[buffer]++ > 0) {
+    if (!private_pins_.pin(buffer)) {
       return;
     }
     change(buffer, std::memory_order_acquire, [](std::uint32_t old) {
@@ -60,7 +110,7 @@ class HandWrittenPins {
   }
 
   [[gnu::noipa]] void unpin(impl::BufferId buffer) {
-    if (CountsPrivately && --private_pins_[buffer] > 0) {
+    if (!private_pins_.unpin(buffer)) {
       return;
     }
     change(buffer, std::memory_order_release, [](std::uint32_t old) { return old - 1; });
@@ -79,7 +129,7 @@ class HandWrittenPins {
   }
 
   alignas(64) static inline std::array<std::atomic<std::uint32_t>, 1> words;
-  std::array<std::uint32_t, 1> private_pins_{};
+  PrivatePins private_pins_;
 };
 
 struct alignas(64) MutexBuffer {
@@ -153,12 +203,13 @@ void uncontended_ratio(benchmark::State& run) {
 }
 
 BENCHMARK(pin_and_unpin<ImplPins<impl::NativePlatform>>)->Name("pin/impl")->Apply(by_thread_count);
-BENCHMARK(pin_and_unpin<HandWrittenPins<true>>)->Name("pin/hand-written")->Apply(by_thread_count);
-BENCHMARK(pin_and_unpin<HandWrittenPins<false>>)->Name("pin/bare-loops")->Apply(by_thread_count);
+BENCHMARK(pin_and_unpin<HandWrittenPins<ListOfPins>>)->Name("pin/hand-written")->Apply(by_thread_count);
+BENCHMARK(pin_and_unpin<HandWrittenPins<NoPrivatePins>>)->Name("pin/bare-loops")->Apply(by_thread_count);
 BENCHMARK(pin_and_unpin<MutexPins>)->Name("pin/mutex")->Apply(by_thread_count);
 BENCHMARK(count_retries)->Name("pin/impl-counting-retries")->Apply(by_thread_count);
-BENCHMARK(uncontended_ratio<HandWrittenPins<true>>)->Name("pin/impl-over-hand-written");
-BENCHMARK(uncontended_ratio<HandWrittenPins<false>>)->Name("pin/impl-over-bare-loops");
+BENCHMARK(uncontended_ratio<HandWrittenPins<ListOfPins>>)->Name("pin/impl-over-hand-written");
+BENCHMARK(uncontended_ratio<HandWrittenPins<CounterPerBuffer>>)->Name("pin/impl-over-counter-per-buffer");
+BENCHMARK(uncontended_ratio<HandWrittenPins<NoPrivatePins>>)->Name("pin/impl-over-bare-loops");
 
 }  // namespace
 }  // namespace pinproof::bench
