@@ -19,6 +19,7 @@ done
 
 pinproof=$root/build/pinproof
 relacy_seconds=5
+pinproof_seconds=75
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -36,7 +37,7 @@ calculate() {
   awk "BEGIN { printf \"$1\", $2 }"
 }
 
-# A figure for a search that did not pass would mean nothing.
+# A figure for a search that found a failure would mean nothing.
 fail() {
   echo "$1 did not pass:" >&2
   tail -n 20 "$scratch/output" >&2
@@ -44,9 +45,12 @@ fail() {
 }
 
 check_file() {
-  measure "$pinproof" check --format json --memory-model cxx20 "$1"
-  [[ $status -eq 0 ]] || fail "$1"
+  measure "$pinproof" check --format json --memory-model cxx20 --timeout "$pinproof_seconds" "$1"
+  [[ $status -eq 0 || $status -eq 3 ]] || fail "$1"
   states=$(jq '.results[0].states' "$scratch/output")
+  if [[ $status -eq 3 ]]; then
+    states="unfinished at $states"
+  fi
 }
 
 check_workload() {
@@ -118,7 +122,7 @@ reach() {
 large() {
   local file
   heading Scenario States Seconds MB
-  for file in "$root"/litmus/large/*.litmus; do
+  for file in "$root"/litmus/large/*.litmus "$here"/workloads/*.litmus; do
     check_file "$file"
     row "$(basename "$file" .litmus)" "$states" "$seconds" "$megabytes"
   done

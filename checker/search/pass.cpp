@@ -49,7 +49,6 @@ SearchResult Pass::run(std::uint64_t patience) {
   const Budget::Waiver waiver(budget_);
   find_executions();
   result_.paths = stepper_.paths_taken();
-  /* clang-format off */ if (getenv("SP")) { fmt::print(stderr, "pass model={} trusted={} states={} slots={} known={} t={:.3f}\n", (int)options_.model, is_trusted(), store_.size(), layout_.slots(), knowledge_.states().size(), clock() / 1e6); } /* clang-format on */ // DEBUG
   return std::move(result_);
 }
 
