@@ -106,6 +106,7 @@ Symmetry::Symmetry(const Layout& layout, ThreadClasses classes)
   std::ranges::transform(order_, record_hashes_.begin(), [](ThreadId thread) { return mix(1, thread); });
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the overload for a temporary is deleted.
 const State& Symmetry::canonical(const State& state, ThreadId mover) {
   mover_ = mover;
   has_renamed_ = false;
@@ -135,6 +136,7 @@ const State& Symmetry::canonical(const State& state, ThreadId mover) {
   rename(state);
   return renamed_;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 void Symmetry::hash_threads(const State& state) {
   for (const std::vector<ThreadId>& members : classes_) {

@@ -49,6 +49,8 @@ class Symmetry {
 
   // The state that stands for `state`, valid until the next call. `mover` goes first among its equals.
   const State& canonical(const State& state, ThreadId mover);
+  // The result may be the argument.
+  const State& canonical(State&& state, ThreadId mover) = delete;
   // How the last call renamed the threads, and where it put the mover.
   [[nodiscard]] const ThreadOrder& order() const { return order_; }
   [[nodiscard]] bool has_renamed() const { return has_renamed_; }

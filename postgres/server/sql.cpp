@@ -35,6 +35,7 @@ std::vector<std::string> set_up_sql(const Schedule& schedule) {
   if (!schedule.deleted.empty()) {
     // By TID, since an index scan for a dead key would kill its entry.
     std::vector<std::string> tids;
+    tids.reserve(schedule.deleted.size());
     for (const int key : schedule.deleted) {
       tids.push_back(fmt::format("'({},1)'", key - 1));
     }

@@ -72,7 +72,10 @@ std::vector<Setting> reduction_settings() {
 std::vector<Setting> reduction_settings(std::uint32_t seed) {
   std::vector<Setting> settings = reduction_settings();
   std::size_t index = 0;
-  std::erase_if(settings, [&](const Setting&) { return ++index > 2 && (index + seed) % 4 != 0; });
+  std::erase_if(settings, [&](const Setting&) {
+    ++index;
+    return index > 2 && (index + seed) % 4 != 0;
+  });
   return settings;
 }
 
