@@ -172,6 +172,35 @@ class Explorer {
     }
   }
 
+  // Reductions that run an access as early as they can cost switches of thread. Where the search was small,
+  // one without them finds an execution that is easier to follow.
+  void find_unhurried_execution(const Fault& fault, std::vector<Step>& steps, Execution& execution) {
+    constexpr std::uint64_t most_states = 2000;
+    if (answer_.states > most_states) {
+      return;
+    }
+    SearchOptions options = main_options(question_.model);
+    options.reductions.parking = false;
+    options.reductions.uncontended_steps = false;
+    options.reductions.ordered_atomics = false;
+    options.sought = fault;
+    std::optional<HappensBeforeMonitor> happens_before;
+    if (fault.verdict == Verdict::not_linearizable) {
+      options.monitor = &happens_before.emplace(*spec_);
+      options.detects_races = false;
+    }
+    Knowledge knowledge(automaton_);
+    const SearchResult unhurried = search(knowledge, options);
+    const auto found = unhurried.faults.find(fault);
+    if (unhurried.limit || found == unhurried.faults.end()) {
+      return;
+    }
+    if (std::optional<Execution> plainer = reproduce(fault, found->second)) {
+      steps = found->second;
+      execution = std::move(*plainer);
+    }
+  }
+
   bool confirm(const Fault& fault) {
     std::vector<Step> steps = result_.faults.at(fault);
     std::optional<Execution> execution = reproduce(fault, steps);
@@ -201,6 +230,9 @@ class Explorer {
         steps = found->second;
         execution = std::move(plainer);
       }
+    }
+    if (under_sc_too == UnderSc::no) {
+      find_unhurried_execution(fault, steps, *execution);
     }
     report(answer_, program_, question_, fault, {question_.model, std::move(steps)}, std::move(*execution));
     answer_.counterexample->under_sc = under_sc_too;
