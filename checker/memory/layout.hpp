@@ -44,6 +44,7 @@ struct Layout {
   // A reach is two position vectors: for edges from seq_cst accesses, then from seq_cst fences.
   std::size_t reach_words = 0;
   [[nodiscard]] bool has_reaches() const { return reach_words != 0; }
+  [[nodiscard]] std::size_t from_fence(Slot slot) const { return reach_words - slots() + slot; }
 
   // A view begins with a position in each slot's list, then its reaches.
   struct View {

@@ -34,18 +34,46 @@ void State::insert_message(Slot slot, std::size_t index) {
   }
   messages.insert(messages.begin() + static_cast<std::ptrdiff_t>(message_offset(slot, index)),
                   layout_->message.words, 0);
+  if (!removed_before.empty()) {
+    removed_before.insert(removed_before.begin() + static_cast<std::ptrdiff_t>(message_number(slot, index)), 0);
+  }
   for (Slot later = slot + 1; later < extra_before.size(); ++later) {
     ++extra_before[later];
   }
 }
 
-void State::drop_messages(Slot slot, std::size_t count) {
-  messages.erase(messages.begin() + static_cast<std::ptrdiff_t>(message_offset(slot, 0)),
-                 messages.begin() + static_cast<std::ptrdiff_t>(message_offset(slot, count)));
-  for (Slot later = slot + 1; later < extra_before.size(); ++later) {
-    extra_before[later] -= count;
+void State::erase_messages(Slot slot, std::size_t begin, std::size_t end) {
+  messages.erase(messages.begin() + static_cast<std::ptrdiff_t>(message_offset(slot, begin)),
+                 messages.begin() + static_cast<std::ptrdiff_t>(message_offset(slot, end)));
+  if (!removed_before.empty()) {
+    removed_before.erase(removed_before.begin() + static_cast<std::ptrdiff_t>(message_number(slot, begin)),
+                         removed_before.begin() + static_cast<std::ptrdiff_t>(message_number(slot, end)));
   }
+  for (Slot later = slot + 1; later < extra_before.size(); ++later) {
+    extra_before[later] -= end - begin;
+  }
+}
+
+void State::drop_messages(Slot slot, std::size_t count) {
+  erase_messages(slot, 0, count);
   change_positions(slot, [&](Word& position) { position = position > count ? position - count : 0; });
+}
+
+void State::remove_message(Slot slot, std::size_t index) {
+  if (!removed_before.empty()) {
+    removed_before[message_number(slot, index + 1)] += 1 + removed_before[message_number(slot, index)];
+  }
+  erase_messages(slot, index, index + 1);
+  change_positions(slot, [&](Word& position) { position -= position > index ? 1 : 0; });
+}
+
+std::uint32_t State::newer_stores(Slot slot, std::size_t index) const {
+  const std::size_t count = message_count(slot);
+  auto newer = static_cast<std::uint32_t>(count - 1 - index);
+  for (std::size_t later = index + 1; !removed_before.empty() && later < count; ++later) {
+    newer += removed_before[message_number(slot, later)];
+  }
+  return newer;
 }
 
 ValueId State::cell(LocationId location) const {

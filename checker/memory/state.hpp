@@ -106,6 +106,10 @@ class State {
   void insert_message(Slot slot, std::size_t index);
   // Removes the oldest messages, and moves every position down to match.
   void drop_messages(Slot slot, std::size_t count);
+  // Removes a message other than the newest. Positions at it move to the next.
+  void remove_message(Slot slot, std::size_t index);
+  // How many stores are newer than the message. Removed ones count only if `removed_before` is in use.
+  [[nodiscard]] std::uint32_t newer_stores(Slot slot, std::size_t index) const;
 
   [[nodiscard]] ValueId cell(LocationId location) const;
   void set_cell(LocationId location, ValueId id);
@@ -152,12 +156,19 @@ class State {
   std::vector<std::uint32_t> extra_before;
   std::vector<Word> messages;  // by slot, then in modification order
   std::vector<Cell> cells;     // sorted; a cell with its initial value is left out
+  // By message: how many were removed from directly before it. Only a counterexample needs to know, so this is
+  // no part of a stored state, and is kept up only if it is not empty.
+  std::vector<std::uint32_t> removed_before;
 
  private:
+  [[nodiscard]] std::size_t message_number(Slot slot, std::size_t index) const {
+    return slot + extra_before[slot] + index;
+  }
   [[nodiscard]] std::size_t message_offset(Slot slot, std::size_t index) const {
-    return (slot + extra_before[slot] + index) * layout_->message.words;
+    return message_number(slot, index) * layout_->message.words;
   }
 
+  void erase_messages(Slot slot, std::size_t begin, std::size_t end);
   template <class Change>
   void change_positions(Slot slot, Change change);
 

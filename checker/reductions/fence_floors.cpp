@@ -1,11 +1,16 @@
 #include "checker/reductions/fence_floors.hpp"
 
+#include <bit>
+
 namespace pinproof::checker {
 
 FenceFloors::FenceFloors(const Knowledge& knowledge, const Layout& layout, const Lookahead& lookahead,
                          Moves& moves)
-    : slots_(layout.slots()), is_unfenced_(lookahead.row_count() * slots_), pending_(lookahead.row_count()) {
+    : slots_(layout.slots()), pending_(lookahead.row_count()) {
   Automaton& automaton = knowledge.automaton();
+  automaton.budget().reserve(lookahead.row_count() * slots_ * (1 + sizeof(Accesses)));
+  is_unfenced_.resize(lookahead.row_count() * slots_);
+  avoidable_.resize(lookahead.row_count() * slots_);
   std::fill_n(is_unfenced_.begin(), slots_, 1);
   for (const LocalState state : knowledge.states()) {
     const Action& action = automaton.action(state);
@@ -15,15 +20,25 @@ FenceFloors::FenceFloors(const Knowledge& knowledge, const Layout& layout, const
     }
     const Lookahead::Row row = lookahead.row(state);
     is_unfenced_[row * slots_ + slot] = 1;
-    if (moves.always_uses_message(state)) {
+    avoidable_[row * slots_ + slot] = ~Accesses{0};
+    if (slot < most_slots && moves.always_uses_message(state)) {
       const bool always_writes =
           action.kind == ActionKind::store || (action.kind == ActionKind::update && !moves.collapses(state));
-      pending_[row] = {slot, always_writes};
+      pending_[row] = Accesses{always_writes ? 3U : 1U} << (2 * slot);
     }
   }
   lookahead.propagate(knowledge, [&](Lookahead::Row from, Lookahead::Row to, const Knowledge::Edge& edge) {
     return (fence_kinds(automaton.action(edge.from)) & fence::seq_cst) == 0 &&
            include_bits(is_unfenced_.data() + from * slots_, is_unfenced_.data() + to * slots_, slots_);
+  });
+  lookahead.propagate(knowledge, [&](Lookahead::Row from, Lookahead::Row to, const Knowledge::Edge&) {
+    bool grew = false;
+    for (Slot slot = 0; slot < slots_; ++slot) {
+      const Accesses made = is_unfenced_[to * slots_ + slot] == 0 ? pending_[from] : 0;
+      const Accesses avoided = avoidable_[to * slots_ + slot] & ~made;
+      grew |= include_bits(&avoidable_[from * slots_ + slot], &avoided, 1);
+    }
+    return grew;
   });
 }
 
@@ -33,20 +48,25 @@ std::size_t FenceFloors::least_position(const State& state, ThreadId thread, Loo
   if (is_unfenced_[row * slots_ + slot] != 0) {
     return least;
   }
-  const std::size_t from_fence = slots_ + slot;
+  const std::size_t from_fence = state.layout().from_fence(slot);
   least = std::max(least, state.record(thread)[state.layout().view.fence_here + from_fence]);
-  const auto [used, always_writes] = pending_[row];
-  if (used == absent) {
-    return least;
-  }
-  std::size_t index = state.position(thread, used);
-  while ((always_writes || is_parked) && state.is_closed(used, index)) {
-    ++index;
-  }
   const Layout::Message& message = state.layout().message;
-  return std::max(
-      least,
-      state.message(used, index)[(always_writes ? message.sources : message.reader_sources) + from_fence]);
+  for (Accesses left = ~avoidable_[row * slots_ + slot]; left != 0; left &= left - 1) {
+    const int bit = std::countr_zero(left);
+    const Slot used = bit / 2;
+    if (used >= slots_) {
+      break;
+    }
+    const bool writes = bit % 2 != 0;
+    const bool is_parked_here = is_parked && ((pending_[row] >> bit) & 1U) != 0;
+    std::size_t index = state.position(thread, used);
+    while ((writes || is_parked_here) && state.is_closed(used, index)) {
+      ++index;
+    }
+    least = std::max(least,
+                     state.message(used, index)[(writes ? message.sources : message.reader_sources) + from_fence]);
+  }
+  return least;
 }
 
 }  // namespace pinproof::checker

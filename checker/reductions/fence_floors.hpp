@@ -2,11 +2,10 @@
 // from the position that the fence is sure to give it there.
 //
 // Why no verdict changes: a seq_cst fence moves its thread up to the messages named by the reach
-// `fence_here`, which only grows. The thread's pending access comes before the fence, and adds to that reach
-// the sources of the message that it uses. Those grow along a list, so it adds at least those of the oldest
-// in its window.
-// A write needs an open message. A parked thread uses the newest, or one that is yet to be put behind an open
-// one.
+// `fence_here`, which only grows. An access that must come before such a fence adds to that reach the sources
+// of the message that it uses. Those grow along a list, and a new message has those of the one before it. So
+// the access adds at least those of the oldest message in its window today. A write needs an open message. A
+// parked thread uses the newest, or one that is yet to be put behind an open one.
 #pragma once
 
 #include <vector>
@@ -25,15 +24,16 @@ class FenceFloors {
                                            bool is_parked) const;
 
  private:
-  // The pending access, if it is sure to use a message.
-  struct Pending {
-    Slot slot = absent;
-    bool always_writes = false;
-  };
+  // Two bits for each of the first slots: an access that uses a message there, and one that also writes.
+  using Accesses = std::uint64_t;
+  static constexpr std::size_t most_slots = 32;
 
   std::size_t slots_;
-  std::vector<std::uint8_t> is_unfenced_;  // by row and slot: an access may come before any seq_cst fence
-  std::vector<Pending> pending_;           // by row
+  std::vector<Accesses> pending_;  // by row
+  // By row and slot. The first says that the slot's next access may come before any seq_cst fence. The second
+  // holds the accesses that need not come before the last such fence.
+  std::vector<std::uint8_t> is_unfenced_;
+  std::vector<Accesses> avoidable_;
 };
 
 }  // namespace pinproof::checker

@@ -23,7 +23,7 @@ GuardedTokens::GuardedTokens(Knowledge& knowledge, const Layout& layout, const L
       guard_of_(layout.slot_of.size(), absent) {
   for (const Knowledge::Edge& edge : knowledge.edges()) {
     const LocationId location = knowledge.automaton().action(edge.from).location;
-    if (edge.is_acquiring_update && !is_guard(location) && layout.slot_of[location] != absent &&
+    if (acquires(edge.update_order) && !is_guard(location) && layout.slot_of[location] != absent &&
         knowledge.stands(Guess::sealed, location)) {
       guard_of_[location] = guards_.size();
       guards_.push_back(layout.slot_of[location]);
@@ -49,7 +49,7 @@ void GuardedTokens::find_exposure(const Layout& layout) {
   }
   lookahead_.propagate(knowledge_, [&](Lookahead::Row from, Lookahead::Row to, const Knowledge::Edge& edge) {
     const std::size_t passed =
-        edge.is_acquiring_update ? guard_of_[automaton.action(edge.from).location] : absent;
+        acquires(edge.update_order) ? guard_of_[automaton.action(edge.from).location] : absent;
     bool grew = false;
     for (std::size_t guard = 0; guard < guards_.size(); ++guard) {
       grew |= guard != passed && include_bits(exposed(from, guard), exposed(to, guard), token_words_);

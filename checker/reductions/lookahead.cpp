@@ -38,6 +38,11 @@ Uses widest_uses(const Action& action) {
 
 }  // namespace
 
+Uses uses_of(Moves& moves, LocalState state, ValueId value) {
+  const std::optional<Move> spurious = moves.spurious_on(state, value);
+  return uses_of(moves.on(state, value)) | (spurious ? uses_of(*spurious) : 0);
+}
+
 Lookahead::Lookahead(const Knowledge& knowledge, const Layout& layout, Moves& moves)
     : slots_(layout.slots()), kind_columns_(slots_ + 1), token_words_(layout.token_words()) {
   const std::size_t row_count = knowledge.states().size() + 1;
@@ -109,8 +114,7 @@ Lookahead::Profile Lookahead::profile_of_access(const Knowledge& knowledge, Move
   }
   Profile profile;
   for (ValueId value = 0; value < knowledge.value_count(action.location); ++value) {
-    const std::optional<Move> spurious = moves.spurious_on(state, value);
-    profile += static_cast<char>(uses_of(moves.on(state, value)) | (spurious ? uses_of(*spurious) : 0));
+    profile += static_cast<char>(uses_of(moves, state, value));
   }
   profile += '\0';
   return profile;

@@ -23,6 +23,9 @@ inline constexpr Uses sleep = 1U << 2U;         // if no wake came after it
 inline constexpr Uses overwrite = 1U << 3U;     // the write behind it is a store, not an update
 }  // namespace use
 
+// Of the access that is pending in `state`, on a message with `value`.
+Uses uses_of(Moves& moves, LocalState state, ValueId value);
+
 // Adds a set of bits to another, and returns whether that grew.
 template <class Bits>
 bool include_bits(Bits* into, const Bits* from, std::size_t count) {

@@ -20,6 +20,7 @@ struct Reductions {
   bool parking = true;
   bool fence_floors = true;
   bool late_sleeps = true;
+  bool shadowed_stores = true;
 
   static constexpr Reductions none();
 };
@@ -29,7 +30,7 @@ struct NamedReduction {
   bool Reductions::* is_on;
 };
 
-inline constexpr std::array<NamedReduction, 12> named_reductions = {{
+inline constexpr std::array<NamedReduction, 13> named_reductions = {{
     {"futile-reads", &Reductions::futile_reads},
     {"loop-collapse", &Reductions::loop_collapse},
     {"floors", &Reductions::floors},
@@ -42,6 +43,7 @@ inline constexpr std::array<NamedReduction, 12> named_reductions = {{
     {"parking", &Reductions::parking},
     {"fence-floors", &Reductions::fence_floors},
     {"late-sleeps", &Reductions::late_sleeps},
+    {"shadowed-stores", &Reductions::shadowed_stores},
 }};
 
 constexpr Reductions Reductions::none() {

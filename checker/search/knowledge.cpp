@@ -31,7 +31,7 @@ void Knowledge::add_state(LocalState state) {
 }
 
 void Knowledge::look_up_edge(const Edge& edge) {
-  if (known_edges_.emplace(edge.from, edge.to, edge.is_acquiring_update).second) {
+  if (known_edges_.emplace(edge.from, edge.to, edge.update_order).second) {
     add_state(edge.from);
     add_state(edge.to);
     edges_.push_back(edge);

@@ -26,8 +26,9 @@ class Knowledge {
   struct Edge {
     LocalState from = 0;
     LocalState to = 0;
-    bool is_acquiring_update = false;
+    Order update_order = Order::plain;  // if the step is an update, which is never plain
 
+    [[nodiscard]] bool updates() const { return update_order != Order::plain; }
     bool operator==(const Edge&) const = default;
   };
 
@@ -84,7 +85,7 @@ class Knowledge {
   Automaton& automaton_;
   std::vector<bool> is_known_;
   std::vector<LocalState> states_;
-  absl::flat_hash_set<std::tuple<LocalState, LocalState, bool>> known_edges_;
+  absl::flat_hash_set<std::tuple<LocalState, LocalState, Order>> known_edges_;
   std::vector<std::optional<Edge>> last_edges_;  // by the state that they leave
   std::vector<Edge> edges_;
   std::vector<Values> values_;

@@ -27,14 +27,17 @@ std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, c
   // By thread of the stored state: which thread of the execution it is.
   ThreadOrder real = identity_order(layout_.threads);
   store_.load(0, current_);
+  std::vector<std::uint32_t> removed_before(layout_.slots());
   for (const StateGraph::Edge& edge : path) {
     bool is_found = false;
+    current_.removed_before = removed_before;
     stepper_.expand(current_, edge.thread, [&](const Transition& transition) {
       if (is_found || transition.timing != edge.timing ||
           store_.insert(symmetry_.canonical(transition.to, edge.thread)).first != edge.to) {
         return;
       }
       is_found = true;
+      removed_before = transition.to.removed_before;
       for (Step step : transition.steps) {
         step.thread = real[step.thread];
         steps.push_back(step);

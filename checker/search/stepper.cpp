@@ -21,7 +21,7 @@ Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& r
       moves_(knowledge, layout, reductions, sought_paths),
       next_(layout) {
   if (reductions.floors || reductions.dead_views || reductions.uncontended_steps ||
-      reductions.guarded_tokens) {
+      reductions.guarded_tokens || reductions.shadowed_stores) {
     lookahead_.emplace(knowledge, layout, moves_);
   }
   if (reductions.guarded_tokens && layout.token_words() != 0) {
@@ -36,6 +36,9 @@ Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& r
   if (reductions.fence_floors && reductions.floors && layout.has_reaches() &&
       (layout.usage.fences & fence::seq_cst) != 0) {
     fence_floors_.emplace(knowledge, layout, *lookahead_, moves_);
+  }
+  if (reductions.shadowed_stores && layout.is_weak) {
+    shadowed_.emplace(knowledge, layout, *lookahead_, moves_);
   }
 }
 
@@ -212,6 +215,9 @@ void Stepper::tidy_and_visit(const Mover& mover, Timing timing) {
   if (guards_) {
     guards_->retire(next_);
   }
+  if (shadowed_) {
+    shadowed_->forget(next_);
+  }
   mover.visit({next_, timing, events_, steps_});
 }
 
@@ -343,7 +349,7 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
   if (move.kind == Move::Kind::sleep) {
     next_.threads[thread].asleep_on = MaybeLocation(location);
   }
-  advance(thread, move.next, updates && acquires(move.order));
+  advance(thread, move.next, updates ? move.order : Order::plain);
   if (updates && staleness > 0) {
     inserted_at_ = layout_.slot_of[location];
   }
@@ -387,8 +393,8 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
   advance(thread, automaton_.next(next_.threads[thread].local, reply));
 }
 
-void Stepper::advance(ThreadId thread, Resumed next, bool is_acquiring_update) {
-  knowledge_.add_edge({next_.threads[thread].local, next.state, is_acquiring_update});
+void Stepper::advance(ThreadId thread, Resumed next, Order update_order) {
+  knowledge_.add_edge({next_.threads[thread].local, next.state, update_order});
   next_.threads[thread].local = next.state;
   paths_ |= next.paths;
 }

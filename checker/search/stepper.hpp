@@ -13,6 +13,7 @@
 #include "checker/reductions/guarded_tokens.hpp"
 #include "checker/reductions/late_sleeps.hpp"
 #include "checker/reductions/parking.hpp"
+#include "checker/reductions/shadowed_stores.hpp"
 #include "checker/search/window.hpp"
 
 namespace pinproof::checker {
@@ -76,7 +77,7 @@ class Stepper {
   bool make_store(ThreadId thread, const Action& action, std::size_t index);
   bool make_move(ThreadId thread, const Move& move, std::size_t index, bool is_alternative);
   void run_choiceless(ThreadId thread, const Action& action);
-  void advance(ThreadId thread, Resumed next, bool is_acquiring_update = false);
+  void advance(ThreadId thread, Resumed next, Order update_order = Order::plain);
   void list(const Step& step);
   void list_collapsed(const Move& move, const Step& last, Value value);
 
@@ -90,6 +91,7 @@ class Stepper {
   std::optional<GuardedTokens> guards_;
   std::optional<Parking> parking_;
   std::optional<FenceFloors> fence_floors_;
+  std::optional<ShadowedStores> shadowed_;
   std::vector<bool> early_wakes_;
   Machine machine_;
   State next_;

@@ -46,7 +46,9 @@ class Window {
     return false;
   }
 
-  [[nodiscard]] std::uint32_t staleness(std::size_t index) const { return newest - index; }
+  [[nodiscard]] std::uint32_t staleness(std::size_t index) const {
+    return index == newest ? 0 : state_.newer_stores(slot_, index);
+  }
   [[nodiscard]] Timing timing(std::size_t index, bool is_spurious) const {
     if (index != newest) {
       return Timing::stale;

@@ -1,14 +1,13 @@
 #include "tests/oracle/random_programs.hpp"
 
-#include <initializer_list>
-#include <random>
+#include "tests/oracle/program_writer.hpp"
 
 namespace pinproof::oracle {
 namespace {
 
-class Generator {
+class Generator : ProgramWriter {
  public:
-  Generator(Profile profile, std::uint32_t seed) : profile_(profile), random_(seed) {}
+  Generator(Profile profile, std::uint32_t seed) : ProgramWriter(seed), profile_(profile) {}
 
   TinyProgram generate() {
     const bool is_ring = profile_ == Profile::seq_cst || profile_ == Profile::looping_rings;
@@ -28,6 +27,12 @@ class Generator {
       case Profile::odd_loops:
         write_loops();
         break;
+      case Profile::busy_word:
+        write_busy_word();
+        break;
+      case Profile::barriers:
+        write_barriers();
+        break;
       default:
         write_critical_sections();
     }
@@ -35,117 +40,6 @@ class Generator {
   }
 
  private:
-  // The standard distributions differ between libraries.
-  int below(int bound) { return static_cast<int>(random_() % bound); }
-  bool chance(int percent) { return below(100) < percent; }
-
-  template <class Choice>
-  Choice one_of(std::initializer_list<Choice> choices) {
-    return choices.begin()[below(static_cast<int>(choices.size()))];
-  }
-
-  Mode mode_for(Op op) {
-    if (chance(seq_cst_percent_)) {
-      return Mode::seq_cst;
-    }
-    switch (op) {
-      case Op::load:
-        return one_of({Mode::relaxed, Mode::acquire});
-      case Op::store:
-        return one_of({Mode::relaxed, Mode::release});
-      case Op::fence:
-        return one_of({Mode::acquire, Mode::release, Mode::acq_rel, Mode::seq_cst});
-      default:
-        return one_of({Mode::relaxed, Mode::acquire, Mode::release, Mode::acq_rel});
-    }
-  }
-
-  void begin_thread() {
-    program_.threads.emplace_back();
-    registers_used_ = 0;
-  }
-
-  // Registers that are not observed die, which lets the explorer merge states.
-  int new_register(int observed_percent = 100) {
-    const int index = registers_used_++ % register_count;
-    if (registers_used_ <= register_count && chance(observed_percent)) {
-      program_.observed.push_back({static_cast<int>(program_.threads.size()) - 1, index});
-    }
-    return index;
-  }
-
-  void emit(const Instruction& instruction) { program_.threads.back().push_back(instruction); }
-
-  void test(Op op, int target, bool if_equal, Operand operand) {
-    emit({.op = op, .target = target, .operand = operand, .if_equal = if_equal});
-  }
-
-  void assign(int target, Operand operand) { emit({.op = Op::assign, .target = target, .operand = operand}); }
-
-  void access(Op op, int location, int target, Operand operand = {}, int expected = 0) {
-    emit({.op = op,
-          .location = location,
-          .mode = mode_for(op),
-          .failure_mode = mode_for(Op::load),
-          .target = target,
-          .expected = expected,
-          .operand = operand});
-  }
-
-  void maybe_fence(int percent) {
-    if (chance(percent)) {
-      access(Op::fence, 0, 0);
-    }
-  }
-
-  void plain_access(int location) {
-    const bool writes = chance(50);
-    emit({.op = writes ? Op::store : Op::load,
-          .location = location,
-          .mode = Mode::plain,
-          .target = writes ? 0 : new_register(),
-          .operand = {1 + below(2)}});
-  }
-
-  // Returns the register that holds the value read.
-  int update(int location) {
-    const Op op = one_of({Op::exchange, Op::fetch_add, Op::fetch_or, Op::strong_cas, Op::weak_cas});
-    const int old = new_register(80);
-    if (op == Op::strong_cas || op == Op::weak_cas) {
-      assign(old, {below(2)});
-      const int wrote = new_register(50);
-      access(op, location, wrote, {below(3)}, old);
-    } else {
-      access(op, location, old, {below(3)});
-    }
-    return old;
-  }
-
-  int read(int location, int update_percent) {
-    if (chance(update_percent)) {
-      return update(location);
-    }
-    const int target = new_register(90);
-    access(Op::load, location, target);
-    return target;
-  }
-
-  void write(int location, int update_percent) {
-    if (chance(update_percent)) {
-      update(location);
-    } else {
-      access(Op::store, location, 0, {chance(10) ? 0 : 1 + below(2)});
-    }
-  }
-
-  void read_or_write(int location, int update_percent) {
-    if (chance(50)) {
-      read(location, update_percent);
-    } else {
-      write(location, update_percent);
-    }
-  }
-
   void write_mixed() {
     const int threads = one_of({2, 2, 3, 3, 4});
     const int plain_percent = one_of({0, 0, 15});
@@ -472,11 +366,85 @@ class Generator {
     }
   }
 
+  // Location 0 is the word, 1 is a flag and 2 is data.
+  void write_busy_word() {
+    const int threads = one_of({2, 2, 3});
+    program_.location_count = 3;
+    data_is_plain_ = chance(30);
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      const bool only_tests = thread == 0 && chance(60);
+      for (int left = threads == 2 ? 2 + below(3) : 1 + below(2); left > 0; --left) {
+        if (chance(35) && thread == 0) {
+          read(1, 0);
+        } else if (chance(35) && thread > 0) {
+          write(1, 20);
+        } else if (chance(20)) {
+          touch_data();
+        }
+        if (only_tests || chance(thread == 0 ? 60 : 10)) {
+          test_word();
+        } else {
+          change_word();
+        }
+      }
+    }
+  }
+
+  // Only the result of the test lives on, so most values are alike to it.
+  void test_word() {
+    const int seen = new_register(0);
+    access(Op::load, 0, seen);
+    const bool if_equal = chance(50);
+    test(Op::begin_if, seen, if_equal, {below(4)});
+    assign(new_register(), {1});
+    if (chance(35)) {
+      touch_data();
+    }
+    emit({.op = Op::end_if});
+  }
+
+  void change_word() {
+    switch (below(8)) {
+      case 0:
+      case 1:
+        retry(0);
+        break;
+      case 2:
+        lock(0);
+        break;
+      case 3:
+        access(Op::store, 0, 0, {below(4)});
+        break;
+      default:
+        access(Op::fetch_add, 0, new_register(0), {one_of({1, 1, 2, -1})});
+    }
+  }
+
+  // A fence may be some accesses away, and on one branch only.
+  void write_barriers() {
+    const int threads = one_of({2, 2, 3});
+    program_.location_count = 3;
+    seq_cst_percent_ = one_of({0, 0, 10});
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      for (int left = threads == 2 ? 3 + below(2) : 2 + below(2); left > 0; --left) {
+        const bool is_guarded = registers_used_ > 0 && chance(20);
+        if (is_guarded) {
+          test(Op::begin_if, registers_used_ - 1, true, {below(2)});
+        }
+        read_or_write(below(3), 15);
+        if (left > 1 && chance(50)) {
+          emit({.op = Op::fence, .mode = Mode::seq_cst});
+        }
+        if (is_guarded) {
+          emit({.op = Op::end_if});
+        }
+      }
+    }
+  }
+
   Profile profile_;
-  std::mt19937 random_;
-  TinyProgram program_;
-  int seq_cst_percent_ = 0;
-  int registers_used_ = 0;
   bool data_is_plain_ = false;
 };
 

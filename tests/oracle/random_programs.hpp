@@ -15,6 +15,8 @@ enum class Profile : std::uint8_t {
   loops,          // spins, retry loops, locks and futexes, as people write them
   odd_loops,      // loops of arbitrary accesses and exits, which only look like those
   locks,          // plain and relaxed data under two locks, which are usually used rightly
+  busy_word,      // a word that updates, loops and locks keep changing, and that another thread tests
+  barriers,       // relaxed accesses between seq_cst fences, as in PostgreSQL's latch
   twins,          // one of the others, in which two or three threads are the same
 };
 

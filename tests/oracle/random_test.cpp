@@ -168,6 +168,20 @@ TEST_F(RandomPrograms, LockedDataAgreesWithTheAxiomsUnderEveryReduction) {
   EXPECT_GE(percent("race"), 15);
 }
 
+TEST_F(RandomPrograms, ABusyWordAgreesWithTheAxiomsUnderEveryReduction) {
+  check(Profile::busy_word, 120);
+  EXPECT_GE(percent("enumerated"), 70);
+  EXPECT_GE(percent("pass"), 40);
+  EXPECT_GE(percent("weak"), 8);
+}
+
+TEST_F(RandomPrograms, BarriersAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::barriers, 150);
+  EXPECT_GE(percent("enumerated"), 90);
+  EXPECT_GE(percent("weak"), 8);
+  EXPECT_GE(percent("need psc"), 3);
+}
+
 TEST_F(RandomPrograms, IdenticalThreadsAgreeWithTheAxiomsUnderEveryReduction) {
   check(Profile::twins, 60);
   EXPECT_GE(percent("enumerated"), 60);
@@ -176,7 +190,7 @@ TEST_F(RandomPrograms, IdenticalThreadsAgreeWithTheAxiomsUnderEveryReduction) {
 }
 
 TEST_F(RandomPrograms, LoopsWrittenInCxxAgreeWithTheAxiomsUnderEveryReduction) {
-  for (const Profile profile : {Profile::looping_rings, Profile::loops, Profile::locks, Profile::twins}) {
+  for (const Profile profile : {Profile::looping_rings, Profile::loops, Profile::locks, Profile::busy_word, Profile::barriers, Profile::twins}) {
     check(profile, 15, Form::cxx);
   }
   EXPECT_GE(percent("enumerated"), 70);
