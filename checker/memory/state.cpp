@@ -35,7 +35,8 @@ void State::insert_message(Slot slot, std::size_t index) {
   messages.insert(messages.begin() + static_cast<std::ptrdiff_t>(message_offset(slot, index)),
                   layout_->message.words, 0);
   if (!removed_before.empty()) {
-    removed_before.insert(removed_before.begin() + static_cast<std::ptrdiff_t>(message_number(slot, index)), 0);
+    removed_before.insert(removed_before.begin() + static_cast<std::ptrdiff_t>(message_number(slot, index)),
+                          0);
   }
   for (Slot later = slot + 1; later < extra_before.size(); ++later) {
     ++extra_before[later];

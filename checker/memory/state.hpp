@@ -33,7 +33,7 @@ class State {
     LocalState local = 0;
     MaybeLocation asleep_on;
     MaybeLocation last_accessed;  // kept only where seq_cst order depends on it
-    // For reductions/guarded_tokens: its own acquiring update made the newest message here, and whether a
+    // For reductions/guards: its own acquiring update made the newest message here, and whether a
     // release fence has followed.
     MaybeLocation holds;
     std::uint16_t is_hold_fenced = 0;
@@ -156,8 +156,8 @@ class State {
   std::vector<std::uint32_t> extra_before;
   std::vector<Word> messages;  // by slot, then in modification order
   std::vector<Cell> cells;     // sorted; a cell with its initial value is left out
-  // By message: how many were removed from directly before it. Only a counterexample needs to know, so this is
-  // no part of a stored state, and is kept up only if it is not empty.
+  // By message: how many were removed from directly before it. Only a counterexample needs to know, so this
+  // is no part of a stored state, and is kept up only if it is not empty.
   std::vector<std::uint32_t> removed_before;
 
  private:

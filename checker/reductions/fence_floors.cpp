@@ -63,8 +63,8 @@ std::size_t FenceFloors::least_position(const State& state, ThreadId thread, Loo
     while ((writes || is_parked_here) && state.is_closed(used, index)) {
       ++index;
     }
-    least = std::max(least,
-                     state.message(used, index)[(writes ? message.sources : message.reader_sources) + from_fence]);
+    least = std::max(
+        least, state.message(used, index)[(writes ? message.sources : message.reader_sources) + from_fence]);
   }
   return least;
 }

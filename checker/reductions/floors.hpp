@@ -7,11 +7,19 @@
 #pragma once
 
 #include "checker/reductions/fence_floors.hpp"
+#include "checker/reductions/guarded_floors.hpp"
 #include "checker/reductions/parking.hpp"
 
 namespace pinproof::checker {
 
-// `parking` and `fences` are null where those reductions are off.
-void raise_floors(State& state, const Lookahead& lookahead, Parking* parking, const FenceFloors* fences);
+struct Floors {
+  void raise(State& state) const;
+
+  const Lookahead& lookahead;
+  // These three raise the floors further, where they are on.
+  Parking* parking = nullptr;
+  std::optional<FenceFloors> fences;
+  std::optional<GuardedFloors> guards;
+};
 
 }  // namespace pinproof::checker

@@ -1,7 +1,5 @@
 #include "checker/reductions/loop_collapse.hpp"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <array>
 #include <utility>
 
@@ -27,6 +25,11 @@ bool has_same_result(const Move& one, const Move& other) {
   const bool stays_in_loop = one.kind == Move::Kind::blocked || one.kind == Move::Kind::sleep;
   return one.kind == other.kind &&
          (stays_in_loop || (one.written == other.written && one.next.state == other.next.state));
+}
+
+bool is_ordered_alike(const Move& run, const Move& from_head) {
+  return run.kind == Move::Kind::blocked || run.order == from_head.order ||
+         (run.kind == Move::Kind::sleep && !run.reads_first);
 }
 
 }  // namespace
@@ -108,7 +111,7 @@ bool LoopCollapse::decide(LocalState head) {
       (layout_.has_clocks() ? 1U : 0U) | (layout_.has_clocks() && layout_.usage.fences != 0 ? 2U : 0U);
   Knowledge::LoopCheck check = std::exchange(knowledge_.loop_check(head), {});
   if (check.states.empty() || check.setting != setting) {
-    check = {.setting = setting, .states = {head}};
+    check = {.setting = setting, .states = {head}, .has_state = {head}};
   }
   if (!check.has_failed && check.values < knowledge_.value_count(location)) {
     check.has_failed = !extend(check, location);
@@ -135,19 +138,23 @@ bool LoopCollapse::extend(Knowledge::LoopCheck& check, LocationId location) {
   // A loop that carries only the last value read has a few states for each value. One that counts its
   // rounds has no end of them.
   const std::size_t most_retry_states = 16 + 4 * std::size_t{value_count};
-  absl::flat_hash_set<LocalState> seen(check.states.begin(), check.states.end());
   const std::size_t checked_before = check.states.size();
   std::vector<LocalState> retries;
   for (std::size_t index = 0; index < check.states.size(); ++index) {
     retries.clear();
     for (ValueId id = index < checked_before ? check.values : 0; id < value_count; ++id) {
-      if (!agrees_with_head(check.states[index], knowledge_.value(location, id), from_head[id], retries)) {
+      const Value value = knowledge_.value(location, id);
+      const std::optional<Move> run = solo_run(check.states[index], value);
+      if (!run || !agrees_with_head(*run, from_head[id]) ||
+          !add_retries(check.states[index], value, retries)) {
         return false;
       }
+      check.is_uniform &= is_ordered_alike(*run, from_head[id]);
+      check.paths_of_head_alone |= from_head[id].next.paths & ~run->next.paths;
     }
     std::ranges::copy_if(retries, std::back_inserter(check.states),
-                         [&](LocalState retry) { return seen.insert(retry).second; });
-    if (seen.size() > most_retry_states) {
+                         [&](LocalState retry) { return check.has_state.insert(retry).second; });
+    if (check.states.size() > most_retry_states) {
       return false;
     }
     automaton_.budget().spend(value_count);
@@ -156,19 +163,15 @@ bool LoopCollapse::extend(Knowledge::LoopCheck& check, LocationId location) {
   return true;
 }
 
-bool LoopCollapse::agrees_with_head(LocalState state, Value value, const Move& from_head,
-                                    std::vector<LocalState>& retries) {
-  const Action& action = automaton_.action(state);
-  const std::optional<Move> run = solo_run(state, value);
-  if (!run || !has_same_result(*run, from_head)) {
-    return false;
-  }
-  const bool ends_loop = run->kind == Move::Kind::read || run->kind == Move::Kind::update;
-  const bool loses_precedence = layout_.has_clocks() && from_head.order != run->order;
-  if (ends_loop && (loses_precedence || !is_no_stronger(from_head.order, run->order))) {
-    return false;
-  }
+bool LoopCollapse::agrees_with_head(const Move& run, const Move& from_head) const {
+  const bool ends_loop = run.kind == Move::Kind::read || run.kind == Move::Kind::update;
+  const bool loses_precedence = layout_.has_clocks() && from_head.order != run.order;
+  return has_same_result(run, from_head) &&
+         (!ends_loop || (!loses_precedence && is_no_stronger(from_head.order, run.order)));
+}
 
+bool LoopCollapse::add_retries(LocalState state, Value value, std::vector<LocalState>& retries) {
+  const Action& action = automaton_.action(state);
   const auto add_retry = [&](const Move& move) {
     retries.push_back(move.next.state);
     return action.kind == ActionKind::wait || is_deletable(layout_, action.location, move);

@@ -36,8 +36,9 @@ class LoopCollapse {
  private:
   bool decide(LocalState head);
   bool extend(Knowledge::LoopCheck& check, LocationId location);
-  bool agrees_with_head(LocalState state, Value value, const Move& from_head,
-                        std::vector<LocalState>& retries);
+  [[nodiscard]] bool agrees_with_head(const Move& run, const Move& from_head) const;
+  // Adds the states in which the access may be tried again. False if a try could not be deleted.
+  bool add_retries(LocalState state, Value value, std::vector<LocalState>& retries);
   bool is_retry(LocationId location, const Move& move);
 
   const Knowledge& knowledge_;

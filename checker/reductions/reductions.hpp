@@ -21,6 +21,8 @@ struct Reductions {
   bool fence_floors = true;
   bool late_sleeps = true;
   bool shadowed_stores = true;
+  bool guarded_floors = true;
+  bool loop_heads = true;
 
   static constexpr Reductions none();
 };
@@ -30,7 +32,7 @@ struct NamedReduction {
   bool Reductions::* is_on;
 };
 
-inline constexpr std::array<NamedReduction, 13> named_reductions = {{
+inline constexpr std::array<NamedReduction, 15> named_reductions = {{
     {"futile-reads", &Reductions::futile_reads},
     {"loop-collapse", &Reductions::loop_collapse},
     {"floors", &Reductions::floors},
@@ -44,6 +46,8 @@ inline constexpr std::array<NamedReduction, 13> named_reductions = {{
     {"fence-floors", &Reductions::fence_floors},
     {"late-sleeps", &Reductions::late_sleeps},
     {"shadowed-stores", &Reductions::shadowed_stores},
+    {"guarded-floors", &Reductions::guarded_floors},
+    {"loop-heads", &Reductions::loop_heads},
 }};
 
 constexpr Reductions Reductions::none() {

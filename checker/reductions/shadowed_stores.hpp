@@ -9,8 +9,8 @@
 // (see late_sleeps), so any two of those are alike.
 //
 // Which gaps nobody can use: an update needs a value on which some known step writes. A store needs its
-// thread to stand at or before the gap, and a thread that is sure to update first will stand behind a gap that
-// can be used. So every gap before the first that passes either test is as good as closed.
+// thread to stand at or before the gap, and a thread that is sure to update first will stand behind a gap
+// that can be used. So every gap before the first that passes either test is as good as closed.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>

@@ -18,7 +18,7 @@ namespace pinproof::checker {
 // What a reduction assumes of every location, until a pass shows otherwise.
 enum class Guess : std::uint8_t {
   ordered = 1,  // see reductions/ordered_atomics
-  sealed = 2,   // see reductions/guarded_tokens
+  sealed = 2,   // see reductions/guards
 };
 
 class Knowledge {
@@ -40,6 +40,10 @@ class Knowledge {
     bool has_failed = false;
     bool sleeps = false;
     std::vector<LocalState> states;  // the head and its retry states
+    absl::flat_hash_set<LocalState> has_state;
+    // For reductions/loop_heads.
+    bool is_uniform = true;
+    PathSet paths_of_head_alone = 0;
   };
 
   explicit Knowledge(Automaton& automaton);

@@ -27,6 +27,7 @@ class Moves {
   // The further move of a weak compare-exchange, where it has one.
   std::optional<Move> spurious_on(LocalState state, ValueId value);
   bool collapses(LocalState state) { return reductions_.loop_collapse && loops_.collapses(state); }
+  std::optional<Move> solo_run(LocalState state, Value value) { return loops_.solo_run(state, value); }
   // Whether every move from the state reads or writes. A futex call does neither, and a loop may end in one.
   bool always_uses_message(LocalState state);
 

@@ -11,7 +11,6 @@ void Pass::find_executions() {
   for (const auto& [fault, states] : sightings_) {
     faults.push_back(fault);
   }
-  stepper_.list_steps();
   // Only the first fault of the last pass is likely to be shown.
   bool is_shown = is_trusted() || result_.limit;
   for (const Fault& fault : by_rank(std::move(faults), options_.sought)) {
@@ -27,10 +26,13 @@ std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, c
   // By thread of the stored state: which thread of the execution it is.
   ThreadOrder real = identity_order(layout_.threads);
   store_.load(0, current_);
+  // What the stored states have forgotten, and a replay will not have.
   std::vector<std::uint32_t> removed_before(layout_.slots());
+  std::vector<std::optional<LocalState>> retry_states(layout_.threads);
   for (const StateGraph::Edge& edge : path) {
     bool is_found = false;
     current_.removed_before = removed_before;
+    stepper_.list_steps(retry_states[real[edge.thread]]);
     stepper_.expand(current_, edge.thread, [&](const Transition& transition) {
       if (is_found || transition.timing != edge.timing ||
           store_.insert(symmetry_.canonical(transition.to, edge.thread)).first != edge.to) {
@@ -38,7 +40,8 @@ std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, c
       }
       is_found = true;
       removed_before = transition.to.removed_before;
-      for (Step step : transition.steps) {
+      retry_states[real[edge.thread]] = transition.listed.retry_state;
+      for (Step step : transition.listed.steps) {
         step.thread = real[step.thread];
         steps.push_back(step);
       }

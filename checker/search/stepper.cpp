@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "checker/reductions/dead_views.hpp"
 #include "checker/reductions/eager_steps.hpp"
-#include "checker/reductions/floors.hpp"
 #include "checker/reductions/futile_reads.hpp"
 #include "checker/reductions/ordered_atomics.hpp"
 #include "checker/reductions/uncontended_steps.hpp"
@@ -19,26 +17,20 @@ Stepper::Stepper(Knowledge& knowledge, const Layout& layout, const Reductions& r
       reductions_(reductions),
       monitor_(monitor),
       moves_(knowledge, layout, reductions, sought_paths),
+      loop_heads_(knowledge, moves_),
       next_(layout) {
-  if (reductions.floors || reductions.dead_views || reductions.uncontended_steps ||
-      reductions.guarded_tokens || reductions.shadowed_stores) {
-    lookahead_.emplace(knowledge, layout, moves_);
-  }
-  if (reductions.guarded_tokens && layout.token_words() != 0) {
-    guards_.emplace(knowledge, layout, *lookahead_);
-  }
   if (reductions.late_sleeps && reductions.loop_collapse) {
     early_wakes_ = find_early_wakes(knowledge, moves_);
   }
   if (reductions.parking && layout.is_weak) {
     parking_.emplace(automaton_, layout, moves_);
   }
-  if (reductions.fence_floors && reductions.floors && layout.has_reaches() &&
-      (layout.usage.fences & fence::seq_cst) != 0) {
-    fence_floors_.emplace(knowledge, layout, *lookahead_, moves_);
-  }
-  if (reductions.shadowed_stores && layout.is_weak) {
-    shadowed_.emplace(knowledge, layout, *lookahead_, moves_);
+  if (reductions.floors || reductions.dead_views || reductions.uncontended_steps ||
+      reductions.guarded_tokens || reductions.shadowed_stores) {
+    lookahead_.emplace(knowledge, layout, moves_);
+    guards_ =
+        tidier_.emplace(knowledge, layout, reductions, *lookahead_, moves_, parking_ ? &*parking_ : nullptr)
+            .guards();
   }
 }
 
@@ -189,7 +181,8 @@ void Stepper::begin(const Mover& mover) {
   next_ = mover.from;
   next_.marks.race = {};
   inserted_at_ = absent;
-  steps_.clear();
+  listed_.steps.clear();
+  listed_.retry_state = retry_state_;
   events_.clear();
   enter(mover.thread, mover.site);
 }
@@ -204,21 +197,10 @@ void Stepper::end(const Mover& mover, Timing timing) {
 }
 
 void Stepper::tidy_and_visit(const Mover& mover, Timing timing) {
-  if (reductions_.floors && layout_.is_weak) {
-    raise_floors(next_, *lookahead_, parking_ ? &*parking_ : nullptr,
-                 fence_floors_ ? &*fence_floors_ : nullptr);
+  if (tidier_) {
+    tidier_->tidy(next_, mover.thread);
   }
-  if (reductions_.dead_views) {
-    const bool has_ended = is_last(automaton_.action(next_.threads[mover.thread].local).kind);
-    clear_dead_views(next_, mover.thread, has_ended, *lookahead_);
-  }
-  if (guards_) {
-    guards_->retire(next_);
-  }
-  if (shadowed_) {
-    shadowed_->forget(next_);
-  }
-  mover.visit({next_, timing, events_, steps_});
+  mover.visit({next_, timing, events_, listed_});
 }
 
 // Adds the results and the eager steps that follow a step.
@@ -321,21 +303,22 @@ bool Stepper::make_store(ThreadId thread, const Action& action, std::size_t inde
   if (staleness > 0) {
     inserted_at_ = layout_.slot_of[action.location];
   }
-  if (guards_) {
+  if (guards_ != nullptr) {
     guards_->after_store(next_, thread, action.location, action.order, staleness == 0);
   }
   return true;
 }
 
 bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bool is_alternative) {
-  const LocationId location = automaton_.action(next_.threads[thread].local).location;
+  const LocalState site = next_.threads[thread].local;
+  const LocationId location = automaton_.action(site).location;
   const Window window(next_, thread, location);
   const std::uint32_t staleness = window.staleness(index);
   const bool updates = move.kind == Move::Kind::update;
   const bool reads = updates || move.kind == Move::Kind::read || move.reads_first;
   if (lists_steps_) {
-    list_collapsed(move, {thread, staleness, is_alternative},
-                   knowledge_.value(location, window.value(index)));
+    listed_.add_move(automaton_, moves_, site, move, knowledge_.value(location, window.value(index)),
+                     {thread, staleness, is_alternative});
   }
   if (move.steps_before > 0 && reads) {
     knowledge_.add_access(
@@ -349,11 +332,17 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
   if (move.kind == Move::Kind::sleep) {
     next_.threads[thread].asleep_on = MaybeLocation(location);
   }
-  advance(thread, move.next, updates ? move.order : Order::plain);
+  Resumed next = move.next;
+  if (reductions_.loop_heads && loop_heads_.keeps(thread, site, move)) {
+    next.state = site;
+  } else {
+    listed_.retry_state.reset();
+  }
+  advance(thread, next, updates ? move.order : Order::plain);
   if (updates && staleness > 0) {
     inserted_at_ = layout_.slot_of[location];
   }
-  if (updates && guards_) {
+  if (updates && guards_ != nullptr) {
     guards_->after_update(next_, thread, location, move.order, staleness == 0);
   }
   return true;
@@ -373,7 +362,7 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
       break;
     case ActionKind::fence:
       Machine::fence(next_, thread, action.order);
-      GuardedTokens::after_fence(next_, thread, action.order);
+      Guards::after_fence(next_, thread, action.order);
       break;
     case ActionKind::wake:
       Machine::wake(next_, thread, action.location);
@@ -401,18 +390,8 @@ void Stepper::advance(ThreadId thread, Resumed next, Order update_order) {
 
 void Stepper::list(const Step& step) {
   if (lists_steps_) {
-    steps_.push_back(step);
+    listed_.steps.push_back(step);
   }
-}
-
-void Stepper::list_collapsed(const Move& move, const Step& last, Value value) {
-  LocalState state = next_.threads[last.thread].local;
-  for (std::size_t count = 0; count < move.steps_before; ++count) {
-    const Move single = single_move(automaton_, state, value);
-    list(single.kind == Move::Kind::proceed ? Step{last.thread, 0, true} : Step{last.thread, last.staleness});
-    state = single.next.state;
-  }
-  list(last);
 }
 
 }  // namespace pinproof::checker

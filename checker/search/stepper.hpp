@@ -9,11 +9,10 @@
 
 #include "checker/history/monitor.hpp"
 #include "checker/memory/machine.hpp"
-#include "checker/reductions/fence_floors.hpp"
-#include "checker/reductions/guarded_tokens.hpp"
 #include "checker/reductions/late_sleeps.hpp"
-#include "checker/reductions/parking.hpp"
-#include "checker/reductions/shadowed_stores.hpp"
+#include "checker/reductions/loop_heads.hpp"
+#include "checker/search/step_list.hpp"
+#include "checker/search/tidier.hpp"
 #include "checker/search/window.hpp"
 
 namespace pinproof::checker {
@@ -23,7 +22,7 @@ struct Transition {
   const State& to;
   Timing timing;
   std::span<const Action* const> events;  // its calls and results
-  std::span<const Step> steps;            // empty unless the stepper lists them
+  const StepList& listed;                 // empty unless the stepper lists them
 };
 
 class Stepper {
@@ -40,7 +39,11 @@ class Stepper {
   // Returns whether it left out a sleep.
   bool expand(const State& from, ThreadId thread, Visit visit, Sleeps sleeps = Sleeps::included);
 
-  void list_steps() { lists_steps_ = true; }
+  // `retry_state` is that of the thread that is expanded next, from its last StepList.
+  void list_steps(std::optional<LocalState> retry_state = std::nullopt) {
+    lists_steps_ = true;
+    retry_state_ = retry_state;
+  }
   [[nodiscard]] PathSet paths_taken() const { return paths_; }
 
  private:
@@ -79,7 +82,6 @@ class Stepper {
   void run_choiceless(ThreadId thread, const Action& action);
   void advance(ThreadId thread, Resumed next, Order update_order = Order::plain);
   void list(const Step& step);
-  void list_collapsed(const Move& move, const Step& last, Value value);
 
   Knowledge& knowledge_;
   Automaton& automaton_;
@@ -88,17 +90,18 @@ class Stepper {
   HistoryMonitor* monitor_;
   Moves moves_;
   std::optional<Lookahead> lookahead_;
-  std::optional<GuardedTokens> guards_;
   std::optional<Parking> parking_;
-  std::optional<FenceFloors> fence_floors_;
-  std::optional<ShadowedStores> shadowed_;
+  std::optional<Tidier> tidier_;
+  const Guards* guards_ = nullptr;
+  LoopHeads loop_heads_;
   std::vector<bool> early_wakes_;
   Machine machine_;
   State next_;
   Slot inserted_at_ = absent;  // where the transition made a stale write
   std::vector<const Action*> events_;
   bool lists_steps_ = false;
-  std::vector<Step> steps_;
+  std::optional<LocalState> retry_state_;
+  StepList listed_;
   PathSet paths_ = 0;
 };
 

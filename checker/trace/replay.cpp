@@ -80,7 +80,7 @@ class Replayer {
     bool is_fresh = false;
     if (step.thread < layout_.threads) {
       stepper_.expand(state_, step.thread, [&](const Transition& transition) {
-        if (transition.steps.front() == step) {
+        if (transition.listed.steps.front() == step) {
           next = transition.to;
           is_fresh = transition.timing == Timing::fresh;
         }

@@ -20,6 +20,7 @@ constexpr std::string_view shorthands = R"(
 #define load(p, order) atomic_load_explicit(&p, order)
 #define store(p, v, order) atomic_store_explicit(&p, v, order)
 #define swap(p, v, order) atomic_exchange_explicit(&p, v, order)
+#define add(p, v, order) atomic_fetch_add_explicit(&p, v, order)
 #define cas(p, e, v, order) atomic_compare_exchange_strong_explicit(&p, &e, v, order, relaxed)
 #define fence(order) atomic_thread_fence(order)
 )";
@@ -223,6 +224,105 @@ TEST(FenceFloors, KeepAMessageForAPathThatSkipsTheFence) {
       P0 () { store(x, 1, relaxed); fence(seq_cst); store(y, 1, relaxed); store(z, 1, relaxed); }
       P1 () { int r = load(y, relaxed); if (!load(z, relaxed)) fence(seq_cst); assert(!r || load(x, relaxed)); })"},
                {Verdict::assertion});
+}
+
+TEST(FenceFloors, CountNoAccessThatComesAfterTheFence) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); fence(seq_cst); add(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed)) store(z, 1, relaxed); }
+      P2 () { int r = load(z, relaxed); fence(seq_cst); store(y, 5, relaxed); assert(!r || load(x, relaxed)); })"},
+               {Verdict::assertion});
+}
+
+TEST(GuardedFloors, KeepAMessageForAPathThatSkipsTheLock) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); add(z, 1, release); store(y, 1, relaxed); }
+      P1 () { if (!load(y, relaxed)) add(z, 1, acquire); else assert(load(x, relaxed)); })"},
+               {Verdict::assertion});
+}
+
+TEST(GuardedFloors, NoticeAStoreThatDropsWhatTheLockHeld) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); add(z, 1, release); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed)) store(z, 5, relaxed); }
+      P2 () { if (add(z, 1, acquire) == 5) assert(load(x, relaxed)); })"},
+               {Verdict::assertion});
+}
+
+// The last three values are alike to the reader, and the counterexample must still count them all.
+TEST(ShadowedStores, KeepAValueThatOneReaderTellsApart) {
+  expect_fault({.body = R"(
+      P0 () { for (int i = 0; i < 4; i++) add(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed)) assert(load(x, relaxed) != 1); })"},
+               {Verdict::assertion});
+}
+
+TEST(ShadowedStores, KeepAStoreThatReleasesLess) {
+  expect_fault({.body = R"(
+      P0 () { add(x, 1, relaxed); data = 1; add(x, 1, release); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed) && load(x, acquire)) data = 2; })"},
+               {Verdict::race, "data"});
+}
+
+TEST(ShadowedStores, KeepAGapThatAStoreCanFillAfterAnEarlierUpdate) {
+  expect_fault({.body = R"(
+      P0 () { store(x, 1, relaxed); store(x, 2, relaxed); store(y, 1, relaxed); }
+      P1 () {
+        int e = 0;
+        if (load(y, relaxed) && cas(x, e, 7, relaxed) && load(x, relaxed) == 1) {
+          store(x, 5, relaxed);
+          assert(load(x, relaxed) != 2);
+        }
+      })"},
+               {Verdict::assertion});
+}
+
+TEST(ShadowedStores, KeepAValueThatAWaitCanSleepOn) {
+  expect_fault({.body = R"(
+      P0 () { for (int i = 0; i < 3; i++) add(x, 1, relaxed); store(y, 1, relaxed); }
+      P1 () { if (load(y, relaxed)) futex_wait(&x, 1); })"},
+               {Verdict::hang});
+}
+
+// In these, the waiter announces itself by changing 0 to 1, and waits for 2.
+TEST(LoopHeads, KeepARetryThatIsStrongerThanTheFirstTry) {
+  expect_fault({.body = R"(
+      P0 () { while (load(x, relaxed) != 1); data = 1; store(x, 2, release); }
+      P1 () {
+        int e = load(x, relaxed);
+        while (e != 2) { if (e == 0) cas(x, e, 1, relaxed); e = load(x, acquire); }
+        data = 2;
+      })"},
+               {Verdict::pass});
+}
+
+TEST(LoopHeads, NameAHangByTheCallThatTheThreadIsReallyIn) {
+  expect_fault({.body = R"(
+      void wait_again() { int e; while ((e = load(x, relaxed)) != 2) if (e == 0) cas(x, e, 1, relaxed); }
+      P0 () { int e = load(x, relaxed); if (e == 0) cas(x, e, 1, relaxed); if (e != 2) wait_again(); })"},
+               {Verdict::hang, "wait_again"});
+}
+
+TEST(LoopHeads, TakeNoPathThatOnlyAFirstTryWould) {
+  expect_fault({"Reaches=no-wait", R"(
+      P0 () { while (load(x, relaxed) != 1); store(x, 2, relaxed); }
+      P1 () {
+        int e = load(x, relaxed);
+        if (e == 2) reached("no-wait");
+        while (e != 2) { if (e == 0) cas(x, e, 1, relaxed); e = load(x, relaxed); }
+      })"},
+               {Verdict::condition});
+}
+
+TEST(LoopHeads, TellACounterexampleFromWhereTheThreadReallyIs) {
+  expect_fault({.body = R"(
+      P0 () { while (load(x, relaxed) != 1); data = 1; store(x, 2, relaxed); futex_wake(&x); }
+      P1 () {
+        int e;
+        while ((e = load(x, relaxed)) != 2) if (e == 1 || cas(x, e, 1, relaxed)) futex_wait(&x, 1);
+        data = 2;
+      })"},
+               {Verdict::race, "data"});
 }
 
 TEST(LateSleeps, StillLoseAWakeThatNeverComes) {

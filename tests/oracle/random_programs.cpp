@@ -33,6 +33,9 @@ class Generator : ProgramWriter {
       case Profile::barriers:
         write_barriers();
         break;
+      case Profile::waiters:
+        write_waiters();
+        break;
       default:
         write_critical_sections();
     }
@@ -419,6 +422,56 @@ class Generator : ProgramWriter {
       default:
         access(Op::fetch_add, 0, new_register(0), {one_of({1, 1, 2, -1})});
     }
+  }
+
+  // Location 0 is a lock, with 1 for held and 2 for held with waiters.
+  void write_waiters() {
+    const int threads = one_of({2, 2, 3});
+    program_.location_count = 3;
+    data_is_plain_ = chance(50);
+    seq_cst_percent_ = one_of({0, 0, 0, 15});
+    for (int thread = 0; thread < threads; ++thread) {
+      begin_thread();
+      const int old = new_register(0);
+      announce_and_lock(old);
+      touch_data();
+      const Op op = one_of({Op::exchange, Op::exchange, Op::exchange, Op::store});
+      emit({.op = op, .mode = chance(85) ? Mode::release : Mode::relaxed, .target = old});
+      test(Op::begin_if, old, true, {chance(90) ? 2 : 1});
+      emit({.op = Op::futex_wake});
+      emit({.op = Op::end_if});
+    }
+  }
+
+  void announce_and_lock(int old) {
+    const int wrote = new_register(0);
+    const auto change = [&](int from, int to, Mode mode) {
+      test(Op::begin_if, old, true, {from});
+      emit({.op = Op::strong_cas, .mode = mode, .target = wrote, .expected = old, .operand = {to}});
+    };
+    const auto take = [&] {
+      change(0, 1, chance(85) ? Mode::acquire : Mode::relaxed);
+      test(Op::break_if, wrote, true, {1});
+      emit({.op = Op::end_if});
+    };
+    emit({.op = Op::begin_loop});
+    emit({.op = Op::load, .target = old});
+    take();
+    change(1, 2, chance(85) ? Mode::relaxed : mode_for(Op::strong_cas));
+    emit({.op = Op::end_if});
+    if (chance(70)) {
+      emit({.op = Op::futex_wait, .operand = {2}});
+    }
+    // A second try has an order of its own.
+    if (chance(40)) {
+      emit({.op = Op::load, .target = old});
+      take();
+      change(1, 2, Mode::relaxed);
+      emit({.op = Op::end_if});
+    }
+    assign(old, {0});
+    assign(wrote, {0});
+    emit({.op = Op::end_loop});
   }
 
   // A fence may be some accesses away, and on one branch only.

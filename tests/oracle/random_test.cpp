@@ -182,6 +182,13 @@ TEST_F(RandomPrograms, BarriersAgreeWithTheAxiomsUnderEveryReduction) {
   EXPECT_GE(percent("need psc"), 3);
 }
 
+TEST_F(RandomPrograms, AnnouncedWaitersAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::waiters, 30);
+  EXPECT_GE(percent("enumerated"), 50);
+  EXPECT_GE(percent("pass"), 20);
+  EXPECT_GE(percent("hang"), 10);
+}
+
 TEST_F(RandomPrograms, IdenticalThreadsAgreeWithTheAxiomsUnderEveryReduction) {
   check(Profile::twins, 60);
   EXPECT_GE(percent("enumerated"), 60);
@@ -190,7 +197,8 @@ TEST_F(RandomPrograms, IdenticalThreadsAgreeWithTheAxiomsUnderEveryReduction) {
 }
 
 TEST_F(RandomPrograms, LoopsWrittenInCxxAgreeWithTheAxiomsUnderEveryReduction) {
-  for (const Profile profile : {Profile::looping_rings, Profile::loops, Profile::locks, Profile::busy_word, Profile::barriers, Profile::twins}) {
+  for (const Profile profile : {Profile::looping_rings, Profile::loops, Profile::locks, Profile::busy_word,
+                                Profile::barriers, Profile::waiters, Profile::twins}) {
     check(profile, 15, Form::cxx);
   }
   EXPECT_GE(percent("enumerated"), 70);

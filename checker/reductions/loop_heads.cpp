@@ -1,0 +1,50 @@
+#include "checker/reductions/loop_heads.hpp"
+
+namespace pinproof::checker {
+
+bool LoopHeads::keeps(ThreadId thread, LocalState head, const Move& move) {
+  if (!stays_in_loop(head, move)) {
+    return false;
+  }
+  if (head >= decisions_.size()) {
+    decisions_.resize(head + 1);
+  }
+  std::optional<bool>& decision = decisions_[head];
+  if (!decision) {
+    decision = can_stand_for_loop(thread, head);
+  }
+  return *decision;
+}
+
+bool LoopHeads::stays_in_loop(LocalState head, const Move& move) const {
+  Automaton& automaton = knowledge_.automaton();
+  const Action& next = automaton.action(move.next.state);
+  // Most moves leave the location, which costs less to see.
+  if (!reads_value(next.kind) || next.location != automaton.action(head).location ||
+      !moves_.collapses(head)) {
+    return false;
+  }
+  return knowledge_.loop_check(head).has_state.contains(move.next.state);
+}
+
+bool LoopHeads::can_stand_for_loop(ThreadId thread, LocalState head) {
+  const Knowledge::LoopCheck check = knowledge_.loop_check(head);
+  if (!check.is_uniform) {
+    return false;
+  }
+  for (ValueId value = 0; value < check.values; ++value) {
+    const Move move = moves_.on(head, value);
+    const bool stays = move.kind != Move::Kind::blocked && stays_in_loop(head, move);
+    if (stays && (check.paths_of_head_alone & ~move.next.paths) != 0) {
+      return false;
+    }
+  }
+  Program& program = knowledge_.automaton().program();
+  const std::vector<Context::Frame> calls = program.context(thread, head).frames;
+  return std::ranges::all_of(check.states, [&](LocalState state) {
+    return std::ranges::equal(program.context(thread, state).frames, calls, {}, &Context::Frame::name,
+                              &Context::Frame::name);
+  });
+}
+
+}  // namespace pinproof::checker
