@@ -1,5 +1,4 @@
 // `pinproof audit`: finds the scenario that needs each memory order and fence.
-#include <sstream>
 
 #include "audit/audit.hpp"
 #include "audit/audit_text.hpp"
@@ -23,19 +22,14 @@ a reason out of date or a scenario that fails as it is written, and 3 if a searc
 
 )";
 
-po::options_description describe_options() {
-  constexpr unsigned line_width = 110;
-  const auto value = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  po::options_description options("Options", line_width);
-  auto add = options.add_options();
-  add("format", value("FORMAT"), "text (default) or json");
-  add("memory-model", value("MODEL"), "rc11 or cxx20 (default)");
-  add("counterexamples", "print the execution that fails with each weaker order");
-  add("jobs,j", value("N"), "searches to run at once (default: one for each core)");
-  add("timeout", value("SECONDS"), "for each search (default: none)");
-  add("max-memory", value("MB"),
-      fmt::format("for each search (default: {})", checker::Limits{}.megabytes).c_str());
-  add("help,h", "show this help");
+cli::OptionList describe_options() {
+  cli::OptionList options;
+  options.add("format", "FORMAT", "text (default) or json");
+  options.add("memory-model", "MODEL", "rc11 or cxx20 (default)");
+  options.add_flag("counterexamples", "print the execution that fails with each weaker order");
+  options.add("jobs,j", "N", "searches to run at once (default: one for each core)");
+  options.add("timeout", "SECONDS", "for each search (default: none)");
+  options.add("max-memory", "MB", fmt::format("for each search (default: {})", checker::Limits{}.megabytes));
   return options;
 }
 
@@ -80,12 +74,10 @@ void print_errors(const cli::Json& document) {
 
 int run(const std::vector<std::string>& words) {
   constexpr std::array<std::string_view, 2> formats = {"text", "json"};
-  const po::options_description options = describe_options();
-  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, options);
+  const cli::OptionList options = describe_options();
+  const po::variables_map values = options.parse({words.begin() + 1, words.end()});
   if (values.contains("help")) {
-    std::ostringstream help;
-    help << usage << options;
-    cli::print(help.str());
+    cli::print(std::string(usage) + options.help());
     return 0;
   }
   const bool is_json =

@@ -34,6 +34,7 @@ class Explorer {
         knowledge_(automaton_) {
     if (question.specification != nullptr) {
       real_time_.emplace(spec_.emplace(*question.specification, automaton_));
+      happens_before_.emplace(*spec_);
       if (reductions.symmetry) {
         spec_->expect_symmetry(interchangeable_threads(program));
       }
@@ -72,6 +73,18 @@ class Explorer {
             .reductions = reductions_,
             .is_forbidden = question_.is_forbidden,
             .sought = question_.expected};
+  }
+
+  // For a search that looks on past every other fault.
+  SearchOptions options_to_find(const Fault& fault, MemoryModel model) {
+    SearchOptions options = main_options(model);
+    options.sought = fault;
+    if (fault.verdict == Verdict::not_linearizable && model == MemoryModel::sc) {
+      options.monitor = &*real_time_;
+    } else if (fault.verdict == Verdict::not_linearizable) {
+      options.monitor = &*happens_before_;
+    }
+    return options;
   }
 
   // Replaces the last search's result, but keeps its faults if this one is cut short.
@@ -115,16 +128,10 @@ class Explorer {
     if (!result_.fails_screen || by_rank(faults, question_.expected).front() != not_linearizable) {
       return;
     }
-    HappensBeforeMonitor happens_before(*spec_);
-    HistoryMonitor* monitor = &happens_before;
-    if (question_.model == MemoryModel::sc) {
-      monitor = &*real_time_;
-    }
-    SearchResult exact = search(knowledge_, {.model = question_.model,
-                                             .reductions = reductions_,
-                                             .detects_races = false,
-                                             .monitor = monitor,
-                                             .sought = not_linearizable});
+    SearchOptions options = options_to_find(not_linearizable, question_.model);
+    options.detects_races = false;
+    options.is_forbidden = {};
+    SearchResult exact = search(knowledge_, options);
     result_.faults.insert(exact.faults.extract(not_linearizable));
     result_.limit = exact.limit;
     answer_.states += exact.states;
@@ -156,86 +163,87 @@ class Explorer {
     }
   }
 
-  std::optional<Execution> reproduce(const Fault& fault, const std::vector<Step>& steps) {
+  struct Witness {
+    std::vector<Step> steps;
+    Execution execution;
+  };
+
+  // Replays the search's execution for the fault, if it has one.
+  std::optional<Witness> reproduce(const Fault& fault, const SearchResult& result) {
+    const auto found = result.faults.find(fault);
+    if (found == result.faults.end()) {
+      return std::nullopt;
+    }
     const Budget::Waiver waiver(automaton_.budget());
     try {
       Execution execution = replay(
-          automaton_, steps,
+          automaton_, found->second,
           {.model = question_.model,
            .specification = fault.verdict == Verdict::not_linearizable ? question_.specification : nullptr,
            .is_forbidden = question_.is_forbidden,
            .looks_for_hang = fault.verdict == Verdict::hang});
-      return std::ranges::binary_search(execution.faults, fault) ? std::optional(std::move(execution))
-                                                                 : std::nullopt;
+      if (std::ranges::binary_search(execution.faults, fault)) {
+        return Witness{found->second, std::move(execution)};
+      }
+      return std::nullopt;
     } catch (const ImpossibleStep&) {
       return std::nullopt;
     }
   }
 
-  // Reductions that run an access as early as they can cost switches of thread. Where the search was small,
-  // one without them finds an execution that is easier to follow.
-  void find_unhurried_execution(const Fault& fault, std::vector<Step>& steps, Execution& execution) {
-    constexpr std::uint64_t most_states = 2000;
-    if (answer_.states > most_states) {
-      return;
+  void prefer(const Fault& fault, const SearchResult& plainer, Witness& witness) {
+    if (std::optional<Witness> found = plainer.limit ? std::nullopt : reproduce(fault, plainer)) {
+      witness = std::move(*found);
     }
-    SearchOptions options = main_options(question_.model);
+  }
+
+  // An execution with no stale load is easier to follow, so one replaces the witness if there is any.
+  UnderSc try_under_sc(const Fault& fault, Witness& witness) {
+    // Whether two accesses race depends on the model even when no load is stale.
+    const bool may_need_weak_memory =
+        fault.verdict == Verdict::race ||
+        std::ranges::any_of(witness.steps, [](const Step& step) { return step.staleness > 0; });
+    // A sleep that was put off costs a switch of thread. Under sc none is.
+    const bool may_sleep_late =
+        reductions_.late_sleeps && std::ranges::any_of(witness.execution.events, &Event::sleeps);
+    if (question_.model == MemoryModel::sc || (!may_need_weak_memory && !may_sleep_late)) {
+      return UnderSc::yes;
+    }
+    const SearchResult under_sc = search(knowledge_, options_to_find(fault, MemoryModel::sc));
+    prefer(fault, under_sc, witness);
+    if (may_need_weak_memory && under_sc.limit) {
+      return UnderSc::unknown;
+    }
+    return may_need_weak_memory && !under_sc.faults.contains(fault) ? UnderSc::no : UnderSc::yes;
+  }
+
+  // Reductions that run an access as early as they can cost switches of thread. Without them a search finds
+  // an execution that is easier to follow, but may be far larger, so only a small one is repeated.
+  void try_unhurried(const Fault& fault, Witness& witness) {
+    constexpr std::uint64_t most_states = 2000;
+    SearchOptions options = options_to_find(fault, question_.model);
+    options.detects_races = fault.verdict != Verdict::not_linearizable;
     options.reductions.parking = false;
     options.reductions.uncontended_steps = false;
     options.reductions.ordered_atomics = false;
-    options.sought = fault;
-    std::optional<HappensBeforeMonitor> happens_before;
-    if (fault.verdict == Verdict::not_linearizable) {
-      options.monitor = &happens_before.emplace(*spec_);
-      options.detects_races = false;
-    }
-    Knowledge knowledge(automaton_);
-    const SearchResult unhurried = search(knowledge, options);
-    const auto found = unhurried.faults.find(fault);
-    if (unhurried.limit || found == unhurried.faults.end()) {
-      return;
-    }
-    if (std::optional<Execution> plainer = reproduce(fault, found->second)) {
-      steps = found->second;
-      execution = std::move(*plainer);
+    if (answer_.states <= most_states && options.reductions != reductions_) {
+      Knowledge knowledge(automaton_);
+      prefer(fault, search(knowledge, options), witness);
     }
   }
 
   bool confirm(const Fault& fault) {
-    std::vector<Step> steps = result_.faults.at(fault);
-    std::optional<Execution> execution = reproduce(fault, steps);
-    if (!execution) {
+    std::optional<Witness> witness = reproduce(fault, result_);
+    if (!witness) {
       return false;
     }
-    // Whether two accesses race depends on the model even when no load is stale.
-    const bool may_need_weak_memory =
-        fault.verdict == Verdict::race ||
-        std::ranges::any_of(steps, [](const Step& step) { return step.staleness > 0; });
-    // A sleep that was put off costs a switch of thread. Under sc none is.
-    const bool may_sleep_late =
-        reductions_.late_sleeps && std::ranges::any_of(execution->events, &Event::sleeps);
-    UnderSc under_sc_too = UnderSc::yes;
-    if (question_.model != MemoryModel::sc && (may_need_weak_memory || may_sleep_late)) {
-      SearchOptions options = main_options(MemoryModel::sc);
-      options.sought = fault;
-      options.monitor = fault.verdict == Verdict::not_linearizable ? &*real_time_ : nullptr;
-      const SearchResult under_sc = search(knowledge_, options);
-      const auto found = under_sc.faults.find(fault);
-      if (under_sc.limit) {
-        under_sc_too = may_need_weak_memory ? UnderSc::unknown : UnderSc::yes;
-      } else if (found == under_sc.faults.end()) {
-        under_sc_too = may_need_weak_memory ? UnderSc::no : UnderSc::yes;
-      } else if (std::optional<Execution> plainer = reproduce(fault, found->second)) {
-        // An execution with no stale load is easier to follow.
-        steps = found->second;
-        execution = std::move(plainer);
-      }
+    const UnderSc under_sc = try_under_sc(fault, *witness);
+    if (under_sc == UnderSc::no) {
+      try_unhurried(fault, *witness);
     }
-    if (under_sc_too == UnderSc::no) {
-      find_unhurried_execution(fault, steps, *execution);
-    }
-    report(answer_, program_, question_, fault, {question_.model, std::move(steps)}, std::move(*execution));
-    answer_.counterexample->under_sc = under_sc_too;
+    report(answer_, program_, question_, fault, {question_.model, std::move(witness->steps)},
+           std::move(witness->execution));
+    answer_.counterexample->under_sc = under_sc;
     return true;
   }
 
@@ -314,6 +322,7 @@ class Explorer {
   Knowledge knowledge_;
   std::optional<SpecAutomaton> spec_;
   std::optional<RealTimeMonitor> real_time_;
+  std::optional<HappensBeforeMonitor> happens_before_;
   SearchResult result_;
   Answer answer_;
 };

@@ -5,6 +5,7 @@
 
 #include <boost/program_options.hpp>
 #include <cstdio>
+#include <sstream>
 
 #include "cli/process.hpp"
 #include "cli/text_format.hpp"
@@ -19,7 +20,32 @@ std::size_t usable_cores() {
                                                          : 1;
 }
 
-po::variables_map parse_words(const std::vector<std::string>& words, const po::options_description& visible) {
+void OptionList::add(const char* name, const char* value_name, const std::string& help) {
+  options_.add_options()(name, po::value<std::string>()->value_name(value_name), help.c_str());
+}
+
+void OptionList::add_repeated(const char* name, const char* value_name, const std::string& help) {
+  options_.add_options()(name, po::value<std::vector<std::string>>()->value_name(value_name), help.c_str());
+}
+
+void OptionList::add_flag(const char* name, const std::string& help) {
+  options_.add_options()(name, help.c_str());
+}
+
+po::options_description OptionList::with_help() const {
+  po::options_description options = options_;
+  options.add_options()("help,h", "show this help");
+  return options;
+}
+
+std::string OptionList::help() const {
+  std::ostringstream text;
+  text << with_help();
+  return text.str();
+}
+
+po::variables_map OptionList::parse(const std::vector<std::string>& words) const {
+  const po::options_description visible = with_help();
   po::options_description all;
   all.add(visible).add_options()("argument", po::value<std::vector<std::string>>());
   po::variables_map values;

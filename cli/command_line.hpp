@@ -42,10 +42,27 @@ Number positive(std::string_view option, std::string_view text, Number most) {
 
 std::size_t usable_cores();
 
-// `words` are those after the command. Any that are not options go to "argument", a vector of strings.
-// Throws UsageError.
-boost::program_options::variables_map parse_words(const std::vector<std::string>& words,
-                                                  const boost::program_options::options_description& visible);
+// A command's options. Every command also has --help.
+class OptionList {
+ public:
+  // `name` may end in a short form, as in "jobs,j". The value is a string, or for a repeated option a vector
+  // of them.
+  void add(const char* name, const char* value_name, const std::string& help);
+  void add_repeated(const char* name, const char* value_name, const std::string& help);
+  void add_flag(const char* name, const std::string& help);
+
+  // `words` are those after the command. Any that are not options go to "argument", a vector of strings.
+  // Throws UsageError.
+  [[nodiscard]] boost::program_options::variables_map parse(const std::vector<std::string>& words) const;
+  [[nodiscard]] std::string help() const;
+
+ private:
+  static constexpr unsigned line_width = 110;
+
+  [[nodiscard]] boost::program_options::options_description with_help() const;
+
+  boost::program_options::options_description options_{"Options", line_width};
+};
 
 // To standard output. Throws if the text is lost, so that a full disk is not taken for success.
 void print(std::string_view text);

@@ -1,13 +1,11 @@
 #include "cli/delegate.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <system_error>
 
 #include "cli/command_line.hpp"
 #include "cli/inputs.hpp"
+#include "cli/process.hpp"
 
 namespace pinproof::cli {
 namespace {
@@ -49,14 +47,9 @@ void delegate(const std::vector<std::string>& words) {
     choose("postgres command", words[2], postgres_commands);
     command += "-" + words[first_argument++];
   }
-  const std::string program = find_command(command);
-  std::vector<char*> arguments = {const_cast<char*>(words[0].c_str())};
-  for (std::size_t index = first_argument; index < words.size(); ++index) {
-    arguments.push_back(const_cast<char*>(words[index].c_str()));
-  }
-  arguments.push_back(nullptr);
-  execv(program.c_str(), arguments.data());
-  throw std::system_error(errno, std::generic_category(), "cannot run " + program);
+  std::vector<std::string> arguments = {words[0]};
+  arguments.insert(arguments.end(), words.begin() + static_cast<std::ptrdiff_t>(first_argument), words.end());
+  become(find_command(command), arguments);
 }
 
 }  // namespace pinproof::cli

@@ -1,7 +1,6 @@
 #include "cli/graph_file.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -18,15 +17,14 @@ namespace {
 std::string render_svg(const std::string& dot) {
   constexpr std::string_view cannot_run = "cannot run Graphviz's `dot`: ";
   ChildProcess graphviz([&] {
-    const int input = memfd_create("graph", 0);
-    write_all(input, dot);
-    if (lseek(input, 0, SEEK_SET) == 0 && dup2(input, STDIN_FILENO) >= 0) {
-      execlp("dot", "dot", "-Tsvg", nullptr);
+    try {
+      give_input(dot);
+      become("dot", {"dot", "-Tsvg"});
+    } catch (const std::system_error& error) {
+      write_all(STDOUT_FILENO, fmt::format("{}{}", cannot_run, error.code().message()));
     }
-    write_all(STDOUT_FILENO, fmt::format("{}{}", cannot_run, std::strerror(errno)));
   });
-  while (graphviz.read_some()) {
-  }
+  graphviz.read_to_end();
   graphviz.wait();
   if (graphviz.output.starts_with(cannot_run)) {
     throw std::runtime_error(graphviz.output +

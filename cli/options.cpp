@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <boost/program_options.hpp>
 #include <charconv>
 #include <cmath>
-#include <sstream>
 
 #include "cli/command_line.hpp"
 #include "cli/delegate.hpp"
@@ -39,31 +37,28 @@ unexpected verdict, and 3 if the only unexpected ones are `incomplete`.
 constexpr std::array<std::string_view, 3> command_names = {"check", "list", "replay"};
 constexpr std::array<std::string_view, 3> format_names = {"text", "json", "junit"};
 
-po::options_description describe_options(Command command) {
-  constexpr unsigned line_width = 110;
-  po::options_description options("Options", line_width);
-  const auto add = [&](const char* name, const char* value, const std::string& help) {
-    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
-  };
-  add("format", "FORMAT",
-      command == Command::list ? "text (default) or json" : "text (default), json or junit");
+OptionList describe_options(Command command) {
+  OptionList options;
+  options.add("format", "FORMAT",
+              command == Command::list ? "text (default) or json" : "text (default), json or junit");
   if (command == Command::check) {
-    add("memory-model", "MODEL", "sc, rc11 or cxx20 (default)");
-    add("jobs,j", "N", "scenarios to check at once (default: one for each core)");
-    add("shard", "I/N", "check only every Nth scenario, starting with the Ith; I counts from 1");
-    options.add_options()("outcomes", "list each scenario's outcomes (default for a single file)");
-    options.add_options()("no-reduction", po::value<std::vector<std::string>>()->value_name("NAME"),
-                          "switch one of the search's reductions off; may be repeated");
+    options.add("memory-model", "MODEL", "sc, rc11 or cxx20 (default)");
+    options.add("jobs,j", "N", "scenarios to check at once (default: one for each core)");
+    options.add("shard", "I/N", "check only every Nth scenario, starting with the Ith; I counts from 1");
+    options.add_flag("outcomes", "list each scenario's outcomes (default for a single file)");
+    options.add_repeated("no-reduction", "NAME",
+                         "switch one of the search's reductions off; may be repeated");
   }
   if (command != Command::replay) {
-    options.add_options()("large", "add the built-in scenarios that take up to a minute each");
+    options.add_flag("large", "add the built-in scenarios that take up to a minute each");
   }
   if (command != Command::list) {
-    add("graph", "FILE", "draw one scenario's counterexample, as SVG if FILE ends in .svg, else as DOT");
-    add("timeout", "SECONDS", "for each scenario (default: none)");
-    add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
+    options.add("graph", "FILE",
+                "draw one scenario's counterexample, as SVG if FILE ends in .svg, else as DOT");
+    options.add("timeout", "SECONDS", "for each scenario (default: none)");
+    options.add("max-memory", "MB",
+                fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
   }
-  options.add_options()("help,h", "show this help");
   return options;
 }
 
@@ -152,15 +147,12 @@ Options parse_options(const std::vector<std::string>& words) {
   Options options{.command = static_cast<Command>(choose("command", words[1], commands)),
                   .jobs = usable_cores()};
   options.check.program_name = words[0];
-  const po::options_description visible = describe_options(options.command);
-  const po::variables_map values = parse_words({words.begin() + 2, words.end()}, visible);
+  const OptionList visible = describe_options(options.command);
+  const po::variables_map values = visible.parse({words.begin() + 2, words.end()});
   if (values.contains("help")) {
-    std::ostringstream help;
-    help << "Usage: pinproof " << words[1]
-         << (options.command == Command::replay ? " FILE TOKEN" : " [FILE|FOLDER|PROTOCOL]...")
-         << " [OPTIONS]\n\n"
-         << visible;
-    return {.text_to_print = help.str()};
+    const char* arguments = options.command == Command::replay ? "FILE TOKEN" : "[FILE|FOLDER|PROTOCOL]...";
+    return {.text_to_print =
+                fmt::format("Usage: pinproof {} {} [OPTIONS]\n\n{}", words[1], arguments, visible.help())};
   }
   read_values(options, values);
   if (options.command == Command::replay) {

@@ -1,10 +1,12 @@
 #include "cli/process.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -71,6 +73,11 @@ bool ChildProcess::read_some() {
   return count > 0 || (count < 0 && errno == EINTR);
 }
 
+void ChildProcess::read_to_end() {
+  while (read_some()) {
+  }
+}
+
 void ChildProcess::send(int signal) const {
   if (id_ > 0) {
     kill(id_, signal);
@@ -93,6 +100,32 @@ void write_all(int descriptor, std::string_view text) {
     }
     text.remove_prefix(count > 0 ? count : 0);
   }
+}
+
+void give_input(std::string_view text) {
+  const int input = memfd_create("input", 0);
+  write_all(input, text);
+  if (lseek(input, 0, SEEK_SET) != 0 || dup2(input, STDIN_FILENO) < 0) {
+    throw_errno("cannot pass on the input");
+  }
+  if (input != STDIN_FILENO) {
+    close(input);
+  }
+}
+
+void become(const std::string& program, std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  execvp(program.c_str(), arguments.data());
+  const int cause = errno;
+  throw std::system_error(cause, std::generic_category(), "cannot run " + program);
+}
+
+std::string output_of(const std::string& program, const std::vector<std::string>& words) {
+  ChildProcess child([&] { become(program, words); });
+  child.read_to_end();
+  child.wait();
+  return std::move(child.output);
 }
 
 }  // namespace pinproof::cli

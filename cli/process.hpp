@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace pinproof::cli {
 
@@ -21,6 +22,7 @@ class ChildProcess {
 
   // Appends to `output`, blocking unless poll() has said that the pipe is ready. False at its end.
   bool read_some();
+  void read_to_end();
   void send(int signal) const;
   // Waits for the child to end. Says how, unless it exited by itself.
   std::string wait();
@@ -34,5 +36,15 @@ class ChildProcess {
 
 // Throws std::system_error.
 void write_all(int descriptor, std::string_view text);
+
+// Makes `text` this process's standard input. Throws std::system_error.
+void give_input(std::string_view text);
+
+// Replaces this process by `program`, which is looked for on the path if it has no slash. The first of
+// `words` is the name that it is to go by. Throws std::system_error.
+[[noreturn]] void become(const std::string& program, std::vector<std::string> words);
+
+// What the program prints. If it cannot be run that is nothing, and the cause is on standard error.
+std::string output_of(const std::string& program, const std::vector<std::string>& words);
 
 }  // namespace pinproof::cli

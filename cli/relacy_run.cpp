@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-#include <system_error>
 
 #include "cli/inputs.hpp"
 #include "cli/process.hpp"
@@ -17,12 +14,8 @@ namespace {
 // The text goes on standard input, so that the model runs the very text that the explorer ran.
 void become_helper(const std::string& helper, const std::string& orders, const std::string& file,
                    const std::string& text) {
-  const int input = memfd_create("scenario", MFD_CLOEXEC);
-  write_all(input, text);
-  if (lseek(input, 0, SEEK_SET) == 0 && dup2(input, STDIN_FILENO) >= 0) {
-    execl(helper.c_str(), helper.c_str(), "--orders", orders.c_str(), file.c_str(), nullptr);
-  }
-  throw std::system_error(errno, std::generic_category(), "cannot run " + helper);
+  give_input(text);
+  become(helper, {helper, "--orders", orders, file});
 }
 
 RelacyRun parse_run(const Json& document) {

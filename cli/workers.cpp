@@ -8,6 +8,7 @@
 #include <csignal>
 #include <list>
 
+#include "checker/litmus/prelude.hpp"
 #include "cli/process.hpp"
 
 namespace pinproof::cli {
@@ -129,6 +130,8 @@ std::vector<Json> check_in_workers(const std::vector<Input>& inputs, CheckOption
                                    const WorkerListener& listener) {
   catch_interrupts();
   options.limits.interrupted = &is_interrupted;
+  // Parsed once here, the workers inherit it. For a small file it is a fifth of the work.
+  litmus::c_prelude();
   std::vector<Json> results(inputs.size());
   std::list<Worker> workers;
   std::size_t started = 0;

@@ -1,6 +1,4 @@
 // `pinproof compare A B`: does B behave as A does, and what does it save?
-#include <boost/program_options/value_semantic.hpp>
-#include <sstream>
 
 #include "cli/command_line.hpp"
 #include "compare/comparison.hpp"
@@ -20,29 +18,23 @@ Exit status: 0 if they behave the same, 1 if they differ, 2 for an error or bad 
 
 )";
 
-po::options_description describe_options() {
-  constexpr unsigned line_width = 110;
-  po::options_description options("Options", line_width);
-  const auto add = [&](const char* name, const char* value, const std::string& help) {
-    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
-  };
-  add("format", "FORMAT", "text (default) or json");
-  add("memory-model", "MODEL", "sc, rc11 or cxx20 (default)");
-  add("jobs,j", "N", "scenarios to compare at once (default: one for each core)");
-  add("timeout", "SECONDS", "for each scenario, both forms together (default: none)");
-  add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
-  options.add_options()("all-costs", "list every operation, not only those whose costs differ");
-  options.add_options()("help,h", "show this help");
+cli::OptionList describe_options() {
+  cli::OptionList options;
+  options.add("format", "FORMAT", "text (default) or json");
+  options.add("memory-model", "MODEL", "sc, rc11 or cxx20 (default)");
+  options.add("jobs,j", "N", "scenarios to compare at once (default: one for each core)");
+  options.add("timeout", "SECONDS", "for each scenario, both forms together (default: none)");
+  options.add("max-memory", "MB",
+              fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
+  options.add_flag("all-costs", "list every operation, not only those whose costs differ");
   return options;
 }
 
 int run_compare(const std::vector<std::string>& words) {
-  const po::options_description visible = describe_options();
-  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, visible);
+  const cli::OptionList visible = describe_options();
+  const po::variables_map values = visible.parse({words.begin() + 1, words.end()});
   if (values.contains("help")) {
-    std::ostringstream help;
-    help << usage << visible << "\nVariants:\n" << variants_text();
-    cli::print(help.str());
+    cli::print(fmt::format("{}{}\nVariants:\n{}", usage, visible.help(), variants_text()));
     return 0;
   }
   const auto given = [&](const char* name, auto read) {

@@ -1,7 +1,5 @@
 // `pinproof prove`
-#include <boost/program_options/value_semantic.hpp>
 #include <limits>
-#include <sstream>
 
 #include "cli/command_line.hpp"
 #include "cli/text_format.hpp"
@@ -35,22 +33,19 @@ struct Options {
   bool only_lists = false;
 };
 
-po::options_description describe_options() {
-  constexpr unsigned line_width = 110;
-  po::options_description options("Options", line_width);
-  const auto add = [&](const char* name, const char* value, const std::string& help) {
-    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
-  };
-  add("format", "FORMAT", "text (default) or json");
-  add("smt2", "DIR", "also write each query under DIR, for another solver");
-  add("systems", "DIR", "read the .system files of DIR, not the built-in ones");
-  options.add_options()("tie", po::value<Words>()->value_name("FILE"),
-                        "tie this scenario or folder, and check only it and any NAME; may be repeated");
-  add("effort", "N", fmt::format("Z3's resource limit for each query (default: {})", SolverOptions{}.effort));
-  add("max-states", "N", fmt::format("for the tie of each scenario (default: {})", TieOptions{}.most_states));
-  options.add_options()("list", "name the obligations without checking them");
-  options.add_options()("verbose", "print every obligation's result and counterexample");
-  options.add_options()("help,h", "show this help");
+cli::OptionList describe_options() {
+  cli::OptionList options;
+  options.add("format", "FORMAT", "text (default) or json");
+  options.add("smt2", "DIR", "also write each query under DIR, for another solver");
+  options.add("systems", "DIR", "read the .system files of DIR, not the built-in ones");
+  options.add_repeated("tie", "FILE",
+                       "tie this scenario or folder, and check only it and any NAME; may be repeated");
+  options.add("effort", "N",
+              fmt::format("Z3's resource limit for each query (default: {})", SolverOptions{}.effort));
+  options.add("max-states", "N",
+              fmt::format("for the tie of each scenario (default: {})", TieOptions{}.most_states));
+  options.add_flag("list", "name the obligations without checking them");
+  options.add_flag("verbose", "print every obligation's result and counterexample");
   return options;
 }
 
@@ -151,11 +146,9 @@ int main(int argc, char** argv) {
   using namespace pinproof;
   return cli::run_main(argc, argv, [](const prove::Words& words) {
     const auto described = prove::describe_options();
-    const auto values = cli::parse_words({words.begin() + 1, words.end()}, described);
+    const auto values = described.parse({words.begin() + 1, words.end()});
     if (values.contains("help")) {
-      std::ostringstream help;
-      help << prove::usage << described;
-      cli::print(help.str());
+      cli::print(std::string(prove::usage) + described.help());
       return 0;
     }
     return prove::prove(prove::read_options(values));

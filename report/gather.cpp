@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
@@ -64,17 +63,7 @@ std::vector<std::string> words_for(Part part, const Sources& sources) {
 // Its exit status says nothing that its document does not.
 std::string output_of(const std::string& program_name, std::vector<std::string> words) {
   words.insert(words.begin(), program_name);
-  cli::ChildProcess child([&] {
-    std::vector<char*> arguments(words.size() + 1);
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-    const std::filesystem::path program = cli::find_pinproof();
-    execv(program.c_str(), arguments.data());
-    throw std::system_error(errno, std::generic_category(), "cannot run " + program.string());
-  });
-  while (child.read_some()) {
-  }
-  child.wait();
-  return std::move(child.output);
+  return cli::output_of(cli::find_pinproof(), words);
 }
 
 }  // namespace

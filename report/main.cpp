@@ -1,8 +1,6 @@
 // `pinproof report`: writes the evidence as one page.
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "cli/command_line.hpp"
 #include "cli/inputs.hpp"
 #include "cli/text_format.hpp"
@@ -33,21 +31,17 @@ only cut short or a shard is missing. The page is written in each case, unless a
 constexpr std::array<std::string_view, all_parts.size()> part_names = {"check", "prove", "audit",
                                                                        "postgres-code", "postgres-server"};
 
-po::options_description describe_options() {
-  constexpr unsigned line_width = 110;
-  const auto value = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  po::options_description options("Options", line_width);
-  auto add = options.add_options();
-  add("output,o", value("FILE"), "the page to write");
-  add("with", po::value<Words>()->value_name("PART"), "run this too; may be repeated");
-  add("without", po::value<Words>()->value_name("PART"), "do not run this; may be repeated");
-  add("proofs", value("FOLDER"), "take the written proofs from here, not the built-in ones");
-  add("format", value("FORMAT"), "of the summary on standard output: text (default) or json");
-  add("memory-model", value("MODEL"), "as for check");
-  add("jobs,j", value("N"), "as for check");
-  add("timeout", value("SECONDS"), "as for check");
-  add("max-memory", value("MB"), "as for check");
-  add("help,h", "show this help");
+cli::OptionList describe_options() {
+  cli::OptionList options;
+  options.add("output,o", "FILE", "the page to write");
+  options.add_repeated("with", "PART", "run this too; may be repeated");
+  options.add_repeated("without", "PART", "do not run this; may be repeated");
+  options.add("proofs", "FOLDER", "take the written proofs from here, not the built-in ones");
+  options.add("format", "FORMAT", "of the summary on standard output: text (default) or json");
+  options.add("memory-model", "MODEL", "as for check");
+  options.add("jobs,j", "N", "as for check");
+  options.add("timeout", "SECONDS", "as for check");
+  options.add("max-memory", "MB", "as for check");
   return options;
 }
 
@@ -139,15 +133,13 @@ std::string summary_text(const Json& summary) {
 }
 
 int run(const Words& words) {
-  const po::options_description options = describe_options();
-  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, options);
+  const cli::OptionList options = describe_options();
+  const po::variables_map values = options.parse({words.begin() + 1, words.end()});
   const auto text = [&](const char* name, const std::string& otherwise) {
     return values.contains(name) ? values[name].as<std::string>() : otherwise;
   };
   if (values.contains("help")) {
-    std::ostringstream help;
-    help << usage << options;
-    cli::print(help.str());
+    cli::print(std::string(usage) + options.help());
     return 0;
   }
   const std::string output = text("output", "");

@@ -38,28 +38,29 @@ Layout::Layout(const Usage& program_usage, const Options& options)
       location_of.push_back(location);
     }
   }
-  const bool has_seq_cst =
-      (usage.fences & fence::seq_cst) != 0 ||
-      std::ranges::any_of(usage.locations, [](AccessKinds kinds) { return (kinds & access::seq_cst) != 0; });
-  reach_words = is_weak && has_seq_cst ? 2 * slots() : 0;
+  orders_accesses = is_weak && std::ranges::any_of(usage.locations, [](AccessKinds kinds) {
+                      return (kinds & access::seq_cst) != 0;
+                    });
+  orders_fences = is_weak && slots() != 0 && (usage.fences & fence::seq_cst) != 0;
+  reach_words = (orders_accesses ? slots() : 0) + (orders_fences ? slots() : 0);
 
   lay_out_view(options);
   lay_out_thread(options);
 
   Offsets offsets(Message::view + view.words);
   message.sources = offsets.take(reach_words);
-  message.fence_sources = offsets.take(reach_words);
-  message.reader_sources = offsets.take(reach_words);
+  message.fence_sources = orders_accesses ? offsets.take(fence_reach_words()) : message.sources;
+  message.reader_sources = offsets.take(fence_reach_words());
   message.words = offsets.end();
 }
 
 void Layout::lay_out_view(const Options& options) {
   Offsets offsets(is_weak ? slots() : 0);
-  view.fences_before = offsets.take(reach_words);
-  view.fence_here = offsets.take(reach_words);
-  view.across = offsets.take(reach_words);
+  view.fences_before = offsets.take(fence_reach_words());
+  view.fence_here = offsets.take(fence_reach_words());
+  view.across = offsets.take(access_reach_words());
   for (const LocationId location : location_of) {
-    const bool is_seq_cst = has_reaches() && (usage.locations[location] & access::seq_cst) != 0;
+    const bool is_seq_cst = orders_accesses && (usage.locations[location] & access::seq_cst) != 0;
     view.accesses_before.push_back(is_seq_cst ? offsets.take(reach_words) : absent);
   }
   view.clock = offsets.take(options.counts_operations ? threads : 0);
@@ -89,7 +90,7 @@ void Layout::lay_out_thread(const Options& options) {
                            (usage.locations[location] & extends_sequence) == extends_sequence;
     thread.released.push_back(is_needed ? offsets.take(view.words) : absent);
   }
-  thread.own = offsets.take(reach_words);
+  thread.own = offsets.take(access_reach_words());
   thread.words = offsets.end();
 }
 

@@ -41,9 +41,14 @@ struct Layout {
   std::vector<LocationId> location_of;
   [[nodiscard]] std::size_t slots() const { return location_of.size(); }
 
-  // A reach is two position vectors: for edges from seq_cst accesses, then from seq_cst fences.
+  // A reach is a position vector for edges from seq_cst accesses, then one for edges from seq_cst fences. A
+  // program that lacks either has no such vector, and none of the reaches that only serve it.
   std::size_t reach_words = 0;
+  bool orders_accesses = false;
+  bool orders_fences = false;
   [[nodiscard]] bool has_reaches() const { return reach_words != 0; }
+  [[nodiscard]] std::size_t access_reach_words() const { return orders_accesses ? reach_words : 0; }
+  [[nodiscard]] std::size_t fence_reach_words() const { return orders_fences ? reach_words : 0; }
   [[nodiscard]] std::size_t from_fence(Slot slot) const { return reach_words - slots() + slot; }
 
   // A view begins with a position in each slot's list, then its reaches.
@@ -71,7 +76,7 @@ struct Layout {
     static constexpr std::size_t closed = 2;  // a read-modify-write sits directly behind it
     static constexpr std::size_t view = 3;
     std::size_t sources = 0;         // reach of the seq_cst events that precede a write placed next
-    std::size_t fence_sources = 0;   // the fences among those
+    std::size_t fence_sources = 0;   // the fences among those; the same words if there is nothing else
     std::size_t reader_sources = 0;  // fences that precede any reader
     std::size_t words = 0;
   } message;

@@ -6,7 +6,7 @@ namespace pinproof::checker {
 namespace {
 
 void begin_event(State& state, ThreadId thread, MaybeLocation location) {
-  if (state.layout().has_reaches()) {
+  if (state.layout().orders_accesses) {
     SeqCstOrder::begin_event(state, thread, location);
   }
 }
@@ -120,7 +120,7 @@ void Machine::fence(State& state, ThreadId thread, Order order) {
     join_view(layout, record, record + layout.thread.acquired);
     std::fill_n(record + layout.thread.acquired, layout.view.words, 0);
   }
-  if (order == Order::seq_cst && layout.has_reaches()) {
+  if (order == Order::seq_cst && layout.orders_fences) {
     SeqCstOrder::add_fence(state, thread);
   }
   if (releases(order) && layout.thread.fenced != absent) {

@@ -17,7 +17,7 @@ void SeqCstOrder::begin_event(State& state, ThreadId thread, MaybeLocation locat
 bool SeqCstOrder::add_read(State& state, ThreadId thread, Slot slot, std::size_t index, bool is_seq_cst) {
   const Layout& layout = state.layout();
   join_positions(state.record(thread) + layout.view.fence_here,
-                 state.message(slot, index) + layout.message.reader_sources, layout.reach_words);
+                 state.message(slot, index) + layout.message.reader_sources, layout.fence_reach_words());
   predecessors_.assign(layout.reach_words, 0);
   return settle(state, thread, slot, index, is_seq_cst);
 }
@@ -25,71 +25,80 @@ bool SeqCstOrder::add_read(State& state, ThreadId thread, Slot slot, std::size_t
 bool SeqCstOrder::add_write(State& state, ThreadId thread, Slot slot, std::size_t index, bool is_seq_cst) {
   const Layout& layout = state.layout();
   const std::size_t words = layout.reach_words;
-  const std::size_t from_fence = layout.slots() + slot;
   const auto position = static_cast<Word>(index);
-  Word* view = state.record(thread);
   const Word* before = state.message(slot, index - 1);
   Word* message = state.message(slot, index);
 
   std::copy_n(before + layout.message.sources, words, message + layout.message.sources);
-  std::copy_n(before + layout.message.fence_sources, words, message + layout.message.fence_sources);
-  Word* reader_sources = message + layout.message.reader_sources;
-  std::copy_n(before + layout.message.fence_sources, words, reader_sources);
-  join_positions(reader_sources, view + layout.view.fences_before, words);
-  reader_sources[from_fence] = std::max(reader_sources[from_fence], position);
-
   predecessors_.assign(before + layout.message.sources, before + layout.message.sources + words);
   // Any other access is judged by the vector for fences, which is never the smaller.
   if (layout.view.accesses_before[slot] != absent) {
     predecessors_[slot] = std::max(predecessors_[slot], position);
   }
-  predecessors_[from_fence] = std::max(predecessors_[from_fence], position);
-  join_positions(view + layout.view.fence_here, predecessors_.data(), words);
+  if (layout.orders_fences) {
+    const std::size_t from_fence = layout.from_fence(slot);
+    Word* view = state.record(thread);
+    Word* reader_sources = message + layout.message.reader_sources;
+    std::copy_n(before + layout.message.fence_sources, words, message + layout.message.fence_sources);
+    std::copy_n(before + layout.message.fence_sources, words, reader_sources);
+    join_positions(reader_sources, view + layout.view.fences_before, words);
+    reader_sources[from_fence] = std::max(reader_sources[from_fence], position);
+    predecessors_[from_fence] = std::max(predecessors_[from_fence], position);
+    join_positions(view + layout.view.fence_here, predecessors_.data(), words);
+  }
   return settle(state, thread, slot, index, is_seq_cst);
 }
 
 bool SeqCstOrder::settle(State& state, ThreadId thread, Slot slot, std::size_t index, bool is_seq_cst) {
   const Layout& layout = state.layout();
   const std::size_t words = layout.reach_words;
-  const std::size_t from_fence = layout.slots() + slot;
+  const std::size_t fence_words = layout.fence_reach_words();
   Word* record = state.record(thread);
   const std::size_t same_location = layout.view.accesses_before[slot];
   const bool is_ordered = is_seq_cst && same_location != absent;
+  if (!is_ordered && !layout.orders_fences) {
+    return true;
+  }
 
-  fences_.assign(record + layout.view.fences_before, record + layout.view.fences_before + words);
+  fences_.assign(record + layout.view.fences_before, record + layout.view.fences_before + fence_words);
   if (is_ordered) {
-    join_positions(predecessors_.data(), fences_.data(), words);
+    join_positions(predecessors_.data(), fences_.data(), fence_words);
     join_positions(predecessors_.data(), record + layout.thread.own, words);
     join_positions(predecessors_.data(), record + same_location, words);
   } else {
     predecessors_ = fences_;
   }
   const Word* predecessors = predecessors_.data();
-  if (predecessors[slot] > index || fences_[from_fence] > index) {
+  if ((layout.orders_accesses && predecessors[slot] > index) ||
+      (layout.orders_fences && fences_[layout.from_fence(slot)] > index)) {
     return false;
   }
 
   if (is_ordered) {
     std::copy_n(predecessors, words, record + layout.thread.own);
     join_positions(record + same_location, predecessors, words);
-    join_positions(record + layout.view.fence_here, predecessors, words);
+    join_positions(record + layout.view.fence_here, predecessors, fence_words);
   }
   const std::size_t count = state.message_count(slot);
   for (std::size_t later = index; later < count; ++later) {
     join_positions(state.message(slot, later) + layout.message.sources, predecessors, words);
-    join_positions(state.message(slot, later) + layout.message.fence_sources, fences_.data(), words);
+    join_positions(state.message(slot, later) + layout.message.fence_sources, fences_.data(), fence_words);
   }
-  // Whatever the access now points back to inherits the access's predecessors.
   if (index + 1 < count) {
-    state.for_each_reach([&](Word* reach) {
-      if (reach[slot] > index) {
-        join_positions(reach, predecessors, words);
-      } else if (reach[from_fence] > index) {
-        join_positions(reach, fences_.data(), words);
-      }
-    });
+    patch_reaches(state, slot, index);
   }
   return true;
+}
+
+void SeqCstOrder::patch_reaches(State& state, Slot slot, std::size_t index) {
+  const Layout& layout = state.layout();
+  state.for_each_reach([&](Word* reach) {
+    if (layout.orders_accesses && reach[slot] > index) {
+      join_positions(reach, predecessors_.data(), layout.reach_words);
+    } else if (layout.orders_fences && reach[layout.from_fence(slot)] > index) {
+      join_positions(reach, fences_.data(), layout.reach_words);
+    }
+  });
 }
 
 void SeqCstOrder::add_fence(State& state, ThreadId thread) {
@@ -102,8 +111,8 @@ void SeqCstOrder::add_fence(State& state, ThreadId thread) {
       std::copy_n(fence, layout.reach_words, record + offset);
     }
   }
-  std::copy_n(fence, layout.reach_words, record + layout.thread.own);
-  join_positions(record, fence + layout.slots(), layout.slots());
+  std::copy_n(fence, layout.access_reach_words(), record + layout.thread.own);
+  join_positions(record, fence + layout.from_fence(0), layout.slots());
 }
 
 }  // namespace pinproof::checker

@@ -19,8 +19,9 @@ void State::change_positions(Slot slot, Change change) {
   change(wake_floor(slot));
   for_each_view([&](Word* view) { change(view[slot]); });
   for_each_reach([&](Word* reach) {
-    change(reach[slot]);
-    change(reach[slots + slot]);
+    for (std::size_t offset = slot; offset < layout_->reach_words; offset += slots) {
+      change(reach[offset]);
+    }
   });
 }
 

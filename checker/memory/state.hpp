@@ -142,7 +142,7 @@ class State {
     };
     for_each_view([&](Word* view) { visit_range(view, layout.view.fences_before, layout.view.clock); });
     for (ThreadId thread = 0; thread < threads.size(); ++thread) {
-      visit(record(thread) + layout.thread.own);
+      visit_range(record(thread), layout.thread.own, layout.thread.words);
     }
     for (std::size_t offset = 0; offset < messages.size(); offset += layout.message.words) {
       visit_range(messages.data() + offset, layout.message.sources, layout.message.words);

@@ -26,7 +26,7 @@ void clear_thread_views(State& state, ThreadId thread, const Lookahead& lookahea
   }
   // The last location decides only whether these two are joined.
   const Word* own = record + layout.thread.own;
-  if (std::equal(own, own + layout.reach_words, record + layout.view.across)) {
+  if (std::equal(own, own + layout.access_reach_words(), record + layout.view.across)) {
     state.threads[thread].last_accessed = {};
   }
 }
@@ -51,7 +51,7 @@ void clear_messages(State& state, const Lookahead& lookahead) {
     for (std::size_t index = 0; layout.has_reaches() && index + 1 < state.message_count(slot); ++index) {
       if (state.is_closed(slot, index)) {
         std::fill_n(state.message(slot, index) + layout.message.sources, layout.reach_words, 0);
-        std::fill_n(state.message(slot, index) + layout.message.fence_sources, layout.reach_words, 0);
+        std::fill_n(state.message(slot, index) + layout.message.fence_sources, layout.fence_reach_words(), 0);
       }
     }
   }

@@ -14,7 +14,7 @@
 
 namespace pinproof::checker {
 
-// Requires layout.has_reaches().
+// Requires layout.orders_fences.
 class FenceFloors {
  public:
   FenceFloors(const Knowledge& knowledge, const Layout& layout, const Lookahead& lookahead, Moves& moves);

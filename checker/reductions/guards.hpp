@@ -35,6 +35,7 @@ class Guards {
 
   Knowledge& knowledge_;
   const Lookahead& lookahead_;
+  std::size_t planned_from_;
   std::vector<Slot> slots_;
   std::vector<std::size_t> guard_of_;  // by location
 };

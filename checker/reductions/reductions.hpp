@@ -25,6 +25,7 @@ struct Reductions {
   bool loop_heads = true;
 
   static constexpr Reductions none();
+  bool operator==(const Reductions&) const = default;
 };
 
 struct NamedReduction {

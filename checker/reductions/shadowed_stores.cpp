@@ -24,7 +24,7 @@ bool give_readers_the_same(const State& state, Slot slot, std::size_t index) {
   };
   constexpr std::size_t view = Layout::Message::view;
   return has_same_positions(view, layout.view.clock) &&
-         has_same_positions(layout.message.reader_sources, layout.reach_words) &&
+         has_same_positions(layout.message.reader_sources, layout.fence_reach_words()) &&
          std::equal(earlier + view + layout.view.clock, earlier + view + layout.view.words,
                     later + view + layout.view.clock);
 }

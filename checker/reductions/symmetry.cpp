@@ -150,7 +150,7 @@ void Symmetry::hash_threads(const State& state) {
       for (std::size_t view = 0; view < layout_.thread.own; view += layout_.view.words) {
         hash = mix_words(hash, record + view, layout_.view.tokens);
       }
-      record_hashes_[thread] = mix_words(hash, record + layout_.thread.own, layout_.reach_words);
+      record_hashes_[thread] = mix_words(hash, record + layout_.thread.own, layout_.access_reach_words());
     }
   }
   std::ranges::fill(token_hashes_, 0);

@@ -91,7 +91,8 @@ std::pair<StateId, bool> StateStore::insert(const State& state) {
   flat_.resize(std::max(flat_.size(), group_count));
   std::fill_n(flat_.data() + group_count - block_groups, block_groups, 0);
   auto* out = reinterpret_cast<std::byte*>(flat_.data());
-  for_each_part([&](auto part) { out = std::ranges::copy(std::as_bytes(part), out).out; });
+  // std::ranges::copy would go byte by byte.
+  for_each_part([&](auto part) { out = std::copy_n(std::as_bytes(part).data(), part.size_bytes(), out); });
 
   make_room(2 * group_count * sizeof(std::uint64_t));
   char* start = blocks_.back().data() + block_used_;

@@ -19,7 +19,7 @@ Tidier::Tidier(Knowledge& knowledge, const Layout& layout, const Reductions& red
   }
   if (raises_floors) {
     Floors& floors = floors_.emplace(Floors{lookahead, parking});
-    if (reductions.fence_floors && layout.has_reaches() && (layout.usage.fences & fence::seq_cst) != 0) {
+    if (reductions.fence_floors && layout.orders_fences) {
       floors.fences.emplace(knowledge, layout, lookahead, moves);
     }
     if (guards_ && guards_floors) {

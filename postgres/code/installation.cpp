@@ -20,26 +20,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Empty if it cannot be run, and then the cause is on standard error.
-std::string output_of(std::vector<std::string> command) {
-  cli::ChildProcess child([&] {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (std::string& word : command) {
-      arguments.push_back(word.data());
-    }
-    arguments.push_back(nullptr);
-    execvp(arguments.front(), arguments.data());
-    throw std::system_error(errno, std::generic_category(), "cannot run " + command.front());
-  });
-  while (child.read_some()) {
-  }
-  child.wait();
-  return std::move(child.output);
-}
-
 std::string ask_pg_config(const Sources& sources, const std::string& option) {
-  return std::string(absl::StripAsciiWhitespace(output_of({sources.pg_config, option})));
+  return std::string(
+      absl::StripAsciiWhitespace(cli::output_of(sources.pg_config, {sources.pg_config, option})));
 }
 
 std::vector<std::string> words_of(const std::string& text) {
@@ -142,7 +125,7 @@ Bitcode compile_harness(const Sources& sources, const fs::path& version_folder) 
     command.push_back(fmt::format("-D{}={}", name, value));
   }
   command.insert(command.end(), {fs::absolute(sources.harness / "harness.c"), "-o", "-"});
-  Bitcode harness{"the compiled harness", output_of(command)};
+  Bitcode harness{"the compiled harness", cli::output_of(command.front(), command)};
   if (harness.bytes.empty()) {
     throw std::runtime_error(fmt::format("{} could not compile the harness against the headers in {}",
                                          command.front(), headers.string()));

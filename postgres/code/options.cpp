@@ -1,8 +1,5 @@
 #include "postgres/code/options.hpp"
 
-#include <boost/program_options/value_semantic.hpp>
-#include <sstream>
-
 #include "cli/command_line.hpp"
 #include "cli/inputs.hpp"
 
@@ -11,26 +8,23 @@ namespace {
 
 namespace po = boost::program_options;
 
-po::options_description describe_options() {
-  po::options_description options("Options", 110);
-  const auto add = [&](const char* name, const char* value, const std::string& help) {
-    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
-  };
-  add("pg-config", "PATH", "of the installation to check (default: pg_config on the path)");
-  add("format", "FORMAT", "text or json");
-  add("memory-model", "MODEL", "x86-64 (the default) or sc");
-  add("jobs", "N", "scenarios to check at once (default: the number of cores)");
-  add("timeout", "SECONDS", "for each scenario (default: none)");
-  add("max-memory", "MB", fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
-  options.add_options()("large", "include the long searches: three or more backends on a table");
-  options.add_options()("outcomes", "list every outcome");
-  options.add_options()("mutate", po::value<std::vector<std::string>>()->value_name("NAME"),
-                        "plant a bug in the loaded bitcode; may be repeated");
-  options.add_options()("fences", "search with full barriers even where a cheaper search would decide");
-  add("replay", "TOKEN", "judge only this execution of one file");
-  add("clang", "PATH", "compiles the harness (default: the one that compiled the bitcode)");
-  add("harness", "FOLDER", "an edited copy of the harness, for a patch that adds shared fields or calls");
-  options.add_options()("help,h", "show this help");
+cli::OptionList describe_options() {
+  cli::OptionList options;
+  options.add("pg-config", "PATH", "of the installation to check (default: pg_config on the path)");
+  options.add("format", "FORMAT", "text or json");
+  options.add("memory-model", "MODEL", "x86-64 (the default) or sc");
+  options.add("jobs", "N", "scenarios to check at once (default: the number of cores)");
+  options.add("timeout", "SECONDS", "for each scenario (default: none)");
+  options.add("max-memory", "MB",
+              fmt::format("for each scenario (default: {})", checker::Limits{}.megabytes));
+  options.add_flag("large", "include the long searches: three or more backends on a table");
+  options.add_flag("outcomes", "list every outcome");
+  options.add_repeated("mutate", "NAME", "plant a bug in the loaded bitcode; may be repeated");
+  options.add_flag("fences", "search with full barriers even where a cheaper search would decide");
+  options.add("replay", "TOKEN", "judge only this execution of one file");
+  options.add("clang", "PATH", "compiles the harness (default: the one that compiled the bitcode)");
+  options.add("harness", "FOLDER",
+              "an edited copy of the harness, for a patch that adds shared fields or calls");
   return options;
 }
 
@@ -87,15 +81,14 @@ void read_search_options(Options& options, const po::variables_map& values) {
 }  // namespace
 
 Options parse_options(const std::vector<std::string>& words) {
-  const po::options_description visible = describe_options();
-  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, visible);
+  const cli::OptionList visible = describe_options();
+  const po::variables_map values = visible.parse({words.begin() + 1, words.end()});
   if (values.contains("help")) {
-    std::ostringstream help;
-    help
-        << "Usage: pinproof postgres code [FILE|FOLDER|PROTOCOL]... [OPTIONS]\n\n"
-        << "Runs scenarios on the bitcode that PostgreSQL installs. With no argument, the built-in suite.\n\n"
-        << visible;
-    return {.help = help.str()};
+    return {.help =
+                "Usage: pinproof postgres code [FILE|FOLDER|PROTOCOL]... [OPTIONS]\n\n"
+                "Runs scenarios on the bitcode that PostgreSQL installs. With no argument, the built-in "
+                "suite.\n\n" +
+                visible.help()};
   }
   Options options{.jobs = cli::usable_cores(), .command_for_same_code = {words.front(), "postgres", "code"}};
   if (values.contains("argument")) {

@@ -30,16 +30,6 @@ void check_call(bool has_succeeded, const std::string& action) {
   }
 }
 
-void become(const Words& words) {
-  std::vector<char*> arguments;
-  for (const std::string& word : words) {
-    arguments.push_back(const_cast<char*>(word.c_str()));
-  }
-  arguments.push_back(nullptr);
-  execvp(arguments[0], arguments.data());
-  check_call(false, "run " + words[0]);
-}
-
 // Settings such as PGHOSTADDR, PGSERVICE and PGDATA could lead to somebody's real cluster.
 void forget_postgres_environment() {
   Words names;
@@ -75,7 +65,7 @@ void become_server_program(const fs::path& folder, const Words& words) {
   // A change of user clears this, and it must be the signal on which a postmaster stops its children too.
   prctl(PR_SET_PDEATHSIG, SIGQUIT);
   if (getppid() == parent) {
-    become(words);
+    cli::become(words.front(), words);
   }
 }
 
@@ -96,8 +86,7 @@ siginfo_t status_of(const cli::ChildProcess& child, int options) {
 
 // Reads all that the child prints. False unless it then exits with 0.
 bool finish(cli::ChildProcess& child) {
-  while (child.read_some()) {
-  }
+  child.read_to_end();
   const siginfo_t status = status_of(child, 0);
   child.wait();
   return status.si_code == CLD_EXITED && status.si_status == 0;

@@ -1,7 +1,5 @@
 // `pinproof postgres server`: runs each schedule in the explorer and on a throw-away server, and compares.
-#include <boost/program_options.hpp>
 #include <map>
-#include <sstream>
 
 #include "cli/command_line.hpp"
 #include "postgres/server/comparison.hpp"
@@ -92,27 +90,24 @@ int run_schedules(const std::vector<Schedule>& chosen, const std::string& pg_con
 }
 
 int run(const std::vector<std::string>& words) {
-  constexpr unsigned line_width = 110;
-  po::options_description options("Options", line_width);
-  options.add_options()("pg-config", po::value<std::string>()->value_name("PATH")->default_value("pg_config"),
-                        "that of the installation to run");
-  options.add_options()("format", po::value<std::string>()->value_name("FORMAT")->default_value("text"),
-                        "text or json");
-  options.add_options()("list", "name the schedules, and run nothing")("help,h", "show this help");
-  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, options);
+  cli::OptionList options;
+  options.add("pg-config", "PATH", "that of the installation to run (default: pg_config on the path)");
+  options.add("format", "FORMAT", "text (default) or json");
+  options.add_flag("list", "name the schedules, and run nothing");
+  const po::variables_map values = options.parse({words.begin() + 1, words.end()});
+  const auto value_or = [&](const char* name, const std::string& otherwise) {
+    return values.contains(name) ? values[name].as<std::string>() : otherwise;
+  };
   if (values.contains("help")) {
-    std::ostringstream help;
-    help << "Usage: pinproof postgres server [SCHEDULE]... [OPTIONS]\n\n" << options;
-    cli::print(help.str());
+    cli::print("Usage: pinproof postgres server [SCHEDULE]... [OPTIONS]\n\n" + options.help());
     return 0;
   }
   const std::vector<Schedule> chosen =
       schedules_named(values.contains("argument") ? values["argument"].as<std::vector<std::string>>()
                                                   : std::vector<std::string>{});
-  const bool prints_json =
-      cli::choose("format", values["format"].as<std::string>(), std::array{"text", "json"}) == 1;
+  const bool prints_json = cli::choose("format", value_or("format", "text"), std::array{"text", "json"}) == 1;
   if (!values.contains("list")) {
-    return run_schedules(chosen, values["pg-config"].as<std::string>(), prints_json);
+    return run_schedules(chosen, value_or("pg-config", "pg_config"), prints_json);
   }
   Json listed = Json::array();
   for (const Schedule& schedule : chosen) {

@@ -1,5 +1,5 @@
 pinproof_add_test(
   compare_test
-  SOURCES ../cli/command.cpp compare_test.cpp
-  LIBRARIES nlohmann_json::nlohmann_json)
+  SOURCES compare_test.cpp
+  LIBRARIES pinproof_test_command)
 add_dependencies(compare_test pinproof pinproof-compare)

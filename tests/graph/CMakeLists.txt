@@ -1,5 +1,5 @@
 pinproof_add_test(
   graph_test
-  SOURCES ../cli/command.cpp graph_test.cpp tutorial_test.cpp
-  LIBRARIES absl::strings nlohmann_json::nlohmann_json)
+  SOURCES graph_test.cpp tutorial_test.cpp
+  LIBRARIES pinproof_test_command absl::strings)
 add_dependencies(graph_test pinproof)

@@ -264,6 +264,15 @@ TEST(ShadowedStores, KeepAStoreThatReleasesLess) {
                {Verdict::race, "data"});
 }
 
+TEST(ShadowedStores, KeepAStoreThatFewerFencesPrecede) {
+  expect_fault({.body = R"(
+      P0 () { store(y, 1, relaxed); fence(seq_cst); int r = load(x, relaxed); }
+      P1 () { add(x, 1, relaxed); add(x, 1, relaxed); store(z, 1, relaxed); }
+      P2 () { int r = 1; if (load(z, relaxed) && load(x, relaxed)) { fence(seq_cst); r = load(y, relaxed); } }
+      exists (0:r=1 /\ 2:r=0))"},
+               {Verdict::pass});
+}
+
 TEST(ShadowedStores, KeepAGapThatAStoreCanFillAfterAnEarlierUpdate) {
   expect_fault({.body = R"(
       P0 () { store(x, 1, relaxed); store(x, 2, relaxed); store(y, 1, relaxed); }

@@ -369,28 +369,46 @@ class Generator : ProgramWriter {
     }
   }
 
-  // Location 0 is the word, 1 is a flag and 2 is data.
+  // Location 0 is the word, 1 is a flag and 2 is data. A tester that has seen the flag is late, and can read
+  // the word's early values only by being stale.
   void write_busy_word() {
     const int threads = one_of({2, 2, 3});
     program_.location_count = 3;
     data_is_plain_ = chance(30);
-    for (int thread = 0; thread < threads; ++thread) {
+    const bool is_late = chance(60);
+    begin_thread();
+    if (is_late) {
+      const int flag = new_register(0);
+      emit({.op = Op::load, .location = 1, .target = flag});
+      test(Op::begin_if, flag, true, {7});
+    }
+    const bool only_tests = chance(60);
+    for (int left = 1 + below(3); left > 0; --left) {
+      if (chance(25)) {
+        read(1, 0);
+      }
+      if (only_tests || chance(50)) {
+        test_word();
+      } else {
+        change_word();
+      }
+    }
+    if (is_late) {
+      emit({.op = Op::end_if});
+    }
+    for (int thread = 1; thread < threads; ++thread) {
       begin_thread();
-      const bool only_tests = thread == 0 && chance(60);
       for (int left = threads == 2 ? 2 + below(3) : 1 + below(2); left > 0; --left) {
-        if (chance(35) && thread == 0) {
-          read(1, 0);
-        } else if (chance(35) && thread > 0) {
+        if (chance(is_late ? 5 : 40)) {
           write(1, 20);
-        } else if (chance(20)) {
+        } else if (chance(35)) {
           touch_data();
         }
-        if (only_tests || chance(thread == 0 ? 60 : 10)) {
-          test_word();
-        } else {
-          change_word();
-        }
+        change_word();
       }
+    }
+    if (is_late) {
+      emit({.op = Op::store, .location = 1, .operand = {7}});
     }
   }
 
@@ -399,9 +417,9 @@ class Generator : ProgramWriter {
     const int seen = new_register(0);
     access(Op::load, 0, seen);
     const bool if_equal = chance(50);
-    test(Op::begin_if, seen, if_equal, {below(4)});
+    test(Op::begin_if, seen, if_equal, {if_equal ? below(4) : 0});
     assign(new_register(), {1});
-    if (chance(35)) {
+    if (chance(60)) {
       touch_data();
     }
     emit({.op = Op::end_if});

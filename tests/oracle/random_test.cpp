@@ -77,6 +77,9 @@ class RandomPrograms : public testing::Test {
     for (const Setting& setting : reduction_settings(runnable.seed)) {
       Answer answer = explore_within(has_loops ? states_with_loops : states_without_loops, runnable.program,
                                      {.model = model, .reductions = setting.reductions});
+      if (!reference && answer.fault.verdict == Verdict::pass) {
+        ask_for_counterexamples(model, runnable, answer);
+      }
       reorder_outcomes(answer, runnable.columns, program.outcome_names());
       const Verdict verdict = answer.fault.verdict;
       if (has_loops && is_cut_short(answer)) {
@@ -98,6 +101,23 @@ class RandomPrograms : public testing::Test {
         }
       }
       reference = reference.value_or(answer);
+    }
+  }
+
+  // A counterexample is replayed with no reduction, so this tests the way back from all of them.
+  void ask_for_counterexamples(MemoryModel model, const Runnable& runnable, const Answer& passed) {
+    constexpr std::size_t most_asked = 3;
+    std::vector<checker::Outcome> outcomes(passed.outcomes->begin(), passed.outcomes->end());
+    std::ranges::stable_partition(
+        outcomes, [&](const auto& outcome) { return !passed.sc_outcomes->contains(outcome); });
+    outcomes.resize(std::min(outcomes.size(), most_asked));
+    for (const checker::Outcome& outcome : outcomes) {
+      const Answer answer = explore_within(
+          states_without_loops, runnable.program,
+          {.model = model, .is_forbidden = [&](const checker::Outcome& found) { return found == outcome; }});
+      ASSERT_EQ(answer.fault.verdict, Verdict::condition);
+      EXPECT_EQ(answer.counterexample->execution.ending->outcome, outcome);
+      ++tally_["counterexamples"];
     }
   }
 
@@ -169,7 +189,7 @@ TEST_F(RandomPrograms, LockedDataAgreesWithTheAxiomsUnderEveryReduction) {
 }
 
 TEST_F(RandomPrograms, ABusyWordAgreesWithTheAxiomsUnderEveryReduction) {
-  check(Profile::busy_word, 120);
+  check(Profile::busy_word, 150);
   EXPECT_GE(percent("enumerated"), 70);
   EXPECT_GE(percent("pass"), 40);
   EXPECT_GE(percent("weak"), 8);

@@ -3,8 +3,8 @@ pinproof_add_test(claims_test SOURCES claims_test.cpp LIBRARIES pinproof_claims)
 if(TARGET pinproof-prove)
   pinproof_add_test(
     prove_test
-    SOURCES ../cli/command.cpp command_test.cpp language_test.cpp pages_test.cpp planted_test.cpp
-    LIBRARIES pinproof_tie ${Z3_LIBRARY})
+    SOURCES command_test.cpp language_test.cpp pages_test.cpp planted_test.cpp
+    LIBRARIES pinproof_test_command pinproof_tie ${Z3_LIBRARY})
   target_include_directories(prove_test PRIVATE ${Z3_INCLUDE_DIR})
   add_dependencies(prove_test pinproof pinproof-prove)
 endif()

@@ -3,6 +3,6 @@ if(NOT TARGET pinproof-report)
 endif()
 pinproof_add_test(
   report_test
-  SOURCES ${PROJECT_SOURCE_DIR}/tests/cli/command.cpp browser_test.cpp report_test.cpp
-  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+  SOURCES browser_test.cpp report_test.cpp
+  LIBRARIES pinproof_test_command fmt::fmt)
 add_dependencies(report_test pinproof-report)

@@ -25,16 +25,15 @@ constexpr const char* tsan_options = "halt_on_error=1 io_sync=0 history_size=4";
 
 [[noreturn]] void become_runner(const std::string& runner, const Job& job, const std::string& text,
                                 int errors) {
-  const int input = memfd_create("job", MFD_CLOEXEC);
-  cli::write_all(input, std::string(reinterpret_cast<const char*>(&job), sizeof job) + text);
+  cli::give_input(std::string(reinterpret_cast<const char*>(&job), sizeof job) + text);
   setenv("TSAN_OPTIONS", tsan_options, 1);
   // As `setarch -R` does. ThreadSanitizer needs it where addresses have 32 random bits. A container may
   // refuse, and then the runner usually works anyway.
   personality(personality(0xFFFF'FFFF) | ADDR_NO_RANDOMIZE);
-  if (lseek(input, 0, SEEK_SET) == 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0) {
-    execl(runner.c_str(), runner.c_str(), nullptr);
+  if (dup2(errors, STDERR_FILENO) < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot collect the runner's errors");
   }
-  throw std::system_error(errno, std::generic_category(), "cannot run " + runner);
+  cli::become(runner, {runner});
 }
 
 // What a child writes to its standard error.
@@ -95,8 +94,7 @@ RunnerResult launch(const Job& job, const std::string& text) {
   const std::string runner = cli::find_helper("pinproof-stress-runner");
   const ErrorFile error_file;
   cli::ChildProcess child([&] { become_runner(runner, job, text, error_file.descriptor); });
-  while (child.read_some()) {
-  }
+  child.read_to_end();
   const std::string signal = child.wait();
   const std::string errors = error_file.text();
   RunnerResult result = parse_answer(child.output);

@@ -1,8 +1,6 @@
 #include "tsan/command/options.hpp"
 
-#include <boost/program_options/value_semantic.hpp>
 #include <random>
-#include <sstream>
 
 #include "cli/command_line.hpp"
 
@@ -22,28 +20,27 @@ checkpoints against an oracle.
 constexpr std::array<std::string_view, 3> part_names = {"all", "litmus", "workload"};
 constexpr std::array<std::string_view, 2> format_names = {"text", "json"};
 
-po::options_description describe_options() {
-  constexpr unsigned line_width = 110;
+cli::OptionList describe_options() {
   const Job job;
-  po::options_description options("Options", line_width);
-  const auto add = [&](const char* name, const char* value, const std::string& help) {
-    options.add_options()(name, po::value<std::string>()->value_name(value), help.c_str());
-  };
-  add("part", "PART", "all, litmus or workload (default: litmus if only scenarios are asked for, else all)");
-  add("format", "FORMAT", "text (default) or json");
-  add("seed", "N", "for the choices and delays; it does not fix the schedule (default: random)");
-  add("stall-seconds", "SECONDS",
+  cli::OptionList options;
+  options.add("part", "PART",
+              "all, litmus or workload (default: litmus if only scenarios are asked for, else all)");
+  options.add("format", "FORMAT", "text (default) or json");
+  options.add("seed", "N", "for the choices and delays; it does not fix the schedule (default: random)");
+  options.add(
+      "stall-seconds", "SECONDS",
       fmt::format("report a stall when nothing finishes for this long (default: {:g})", job.stall_seconds));
-  add("plant", "FAULT",
+  options.add(
+      "plant", "FAULT",
       fmt::format("plant a fault, to see it caught: {}", fmt::join(std::span(plant_names).subspan(1), ", ")));
-  add("runs", "N", fmt::format("litmus: runs of each scenario (default: {})", job.runs));
-  options.add_options()("large", "litmus: add the built-in scenarios that take up to a minute each");
-  add("timeout", "SECONDS", "litmus: for the explorer, on each scenario (default: none)");
-  add("max-memory", "MB", fmt::format("litmus: likewise (default: {})", checker::Limits{}.megabytes));
-  add("threads", "N", fmt::format("workload: backends (default: {})", job.backends));
-  add("seconds", "SECONDS", fmt::format("workload: how long the backends run (default: {:g})", job.seconds));
-  options.add_options()("processes", "workload: make the backends processes, which TSan cannot watch");
-  options.add_options()("help,h", "show this help");
+  options.add("runs", "N", fmt::format("litmus: runs of each scenario (default: {})", job.runs));
+  options.add_flag("large", "litmus: add the built-in scenarios that take up to a minute each");
+  options.add("timeout", "SECONDS", "litmus: for the explorer, on each scenario (default: none)");
+  options.add("max-memory", "MB", fmt::format("litmus: likewise (default: {})", checker::Limits{}.megabytes));
+  options.add("threads", "N", fmt::format("workload: backends (default: {})", job.backends));
+  options.add("seconds", "SECONDS",
+              fmt::format("workload: how long the backends run (default: {:g})", job.seconds));
+  options.add_flag("processes", "workload: make the backends processes, which TSan cannot watch");
   return options;
 }
 
@@ -80,12 +77,10 @@ void choose_parts(Options& options, const po::variables_map& values) {
 }  // namespace
 
 Options parse_options(const std::vector<std::string>& words) {
-  const po::options_description visible = describe_options();
-  const po::variables_map values = cli::parse_words({words.begin() + 1, words.end()}, visible);
+  const cli::OptionList visible = describe_options();
+  const po::variables_map values = visible.parse({words.begin() + 1, words.end()});
   if (values.contains("help")) {
-    std::ostringstream help;
-    help << usage << visible;
-    return {.help = help.str()};
+    return {.help = std::string(usage) + visible.help()};
   }
   Options options{.adds_large_suite = values.contains("large")};
   Job& job = options.job;

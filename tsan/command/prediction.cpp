@@ -85,8 +85,7 @@ Prediction predict(const std::string& text, const std::string& file, const check
                                              {"outcomes", found.outcomes},
                                              {"may_race_falsely", found.may_race_falsely}}));
   });
-  while (child.read_some()) {
-  }
+  child.read_to_end();
   const std::string signal = child.wait();
   const cli::Json found = cli::Json::parse(child.output, nullptr, false);
   if (!found.is_object()) {
