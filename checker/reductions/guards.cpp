@@ -15,7 +15,7 @@ void end_holds(State& state, LocationId location) {
 }  // namespace
 
 Guards::Guards(Knowledge& knowledge, const Layout& layout, const Lookahead& lookahead)
-    : knowledge_(knowledge), lookahead_(lookahead), planned_from_(knowledge.version()), guard_of_(layout.slot_of.size(), absent) {
+    : knowledge_(knowledge), lookahead_(lookahead), guard_of_(layout.slot_of.size(), absent) {
   for (const Knowledge::Edge& edge : knowledge.edges()) {
     const LocationId location = knowledge.automaton().action(edge.from).location;
     if (acquires(edge.update_order) && !is_guard(location) && layout.slot_of[location] != absent &&
@@ -55,8 +55,8 @@ void Guards::after_store(State& state, ThreadId thread, LocationId location, Ord
   const State::Thread& writer = state.threads[thread];
   const bool is_released = releases(order) || (order != Order::plain && writer.is_hold_fenced != 0);
   const bool is_sealed = writer.holds == MaybeLocation(location) && is_newest && is_released;
-  // A plan that is out of date may have seen no need to note the hold. The next one will check again.
-  if (!is_sealed && knowledge_.version() == planned_from_) {
+  // A plan that did not know of this store saw no need to note the hold. The next one will check again.
+  if (!is_sealed && lookahead_.row(writer.local) != 0) {
     knowledge_.refute(Guess::sealed, location);
   }
   end_holds(state, location);

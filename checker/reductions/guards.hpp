@@ -24,8 +24,8 @@ class Guards {
   // The guard from which the step acquires, or `absent`.
   [[nodiscard]] std::size_t passed_by(const Knowledge::Edge& edge) const;
 
-  // Call these once the thread has moved past each write and fence, to check the guess. `is_newest` says that
-  // the write was appended.
+  // These check the guess. The thread has moved past its update, but still stands at its store. `is_newest`
+  // says that the write was appended.
   void after_update(State& state, ThreadId thread, LocationId location, Order order, bool is_newest) const;
   void after_store(State& state, ThreadId thread, LocationId location, Order order, bool is_newest) const;
   static void after_fence(State& state, ThreadId thread, Order order);
@@ -35,7 +35,6 @@ class Guards {
 
   Knowledge& knowledge_;
   const Lookahead& lookahead_;
-  std::size_t planned_from_;
   std::vector<Slot> slots_;
   std::vector<std::size_t> guard_of_;  // by location
 };

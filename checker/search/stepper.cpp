@@ -299,13 +299,13 @@ bool Stepper::make_store(ThreadId thread, const Action& action, std::size_t inde
     return false;
   }
   list({thread, staleness});
-  advance(thread, automaton_.next(next_.threads[thread].local));
   if (staleness > 0) {
     inserted_at_ = layout_.slot_of[action.location];
   }
   if (guards_ != nullptr) {
     guards_->after_store(next_, thread, action.location, action.order, staleness == 0);
   }
+  advance(thread, automaton_.next(next_.threads[thread].local));
   return true;
 }
 
