@@ -43,6 +43,7 @@ class Explorer {
 
   Answer run() {
     result_ = scout(knowledge_, reductions_, question_.expected);
+    scouted_paths_ = result_.paths;
     search_everything();
     if (reductions_.eager_steps && must_look_past_race()) {
       reductions_.eager_steps = false;
@@ -95,6 +96,19 @@ class Explorer {
     if (result_.limit) {
       result_.faults.merge(earlier.faults);
     }
+    if (result_.is_approximate && !result_.limit && !is_confirmed()) {
+      reductions_.fenced_loops = false;
+      search_everything();
+    } else if (result_.is_approximate) {
+      result_.paths = scouted_paths_;
+    }
+  }
+
+  // Whether real executions have all that an approximate search found.
+  bool is_confirmed() {
+    return result_.outcomes == result_.sc_outcomes && !result_.fails_screen &&
+           std::ranges::all_of(ranked_faults(),
+                               [&](const Fault& fault) { return reproduce(fault, result_).has_value(); });
   }
 
   // Eager steps leave out interleavings of racing accesses, and the expected fault may lie among them.
@@ -191,10 +205,13 @@ class Explorer {
     }
   }
 
-  void prefer(const Fault& fault, const SearchResult& plainer, Witness& witness) {
-    if (std::optional<Witness> found = plainer.limit ? std::nullopt : reproduce(fault, plainer)) {
+  // Returns whether the search had an execution to put in the witness's place.
+  bool prefer(const Fault& fault, const SearchResult& plainer, Witness& witness) {
+    std::optional<Witness> found = plainer.limit ? std::nullopt : reproduce(fault, plainer);
+    if (found) {
       witness = std::move(*found);
     }
+    return found.has_value();
   }
 
   // An execution with no stale load is easier to follow, so one replaces the witness if there is any.
@@ -210,11 +227,16 @@ class Explorer {
       return UnderSc::yes;
     }
     const SearchResult under_sc = search(knowledge_, options_to_find(fault, MemoryModel::sc));
-    prefer(fault, under_sc, witness);
-    if (may_need_weak_memory && under_sc.limit) {
+    if (prefer(fault, under_sc, witness) || !may_need_weak_memory) {
+      return UnderSc::yes;
+    }
+    if (under_sc.limit) {
       return UnderSc::unknown;
     }
-    return may_need_weak_memory && !under_sc.faults.contains(fault) ? UnderSc::no : UnderSc::yes;
+    if (!under_sc.faults.contains(fault)) {
+      return UnderSc::no;
+    }
+    return under_sc.is_approximate ? UnderSc::unknown : UnderSc::yes;
   }
 
   // Reductions that run an access as early as they can cost switches of thread. Without them a search finds
@@ -324,6 +346,7 @@ class Explorer {
   std::optional<RealTimeMonitor> real_time_;
   std::optional<HappensBeforeMonitor> happens_before_;
   SearchResult result_;
+  PathSet scouted_paths_ = 0;  // under sc fences forbid nothing, so these are real
   Answer answer_;
 };
 

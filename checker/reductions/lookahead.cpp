@@ -101,6 +101,7 @@ void Lookahead::fill_own_access(const Knowledge& knowledge, const Layout& layout
   // The first access of a collapsed loop stands for the rest, which may be of any kind.
   if (reads_value(action.kind) && moves.collapses(state)) {
     kinds_[own * kind_columns_ + slot] = layout.usage.locations[action.location];
+    kinds_[(own + 1) * kind_columns_ - 1] = moves.loop_at(state)->has_fences ? layout.usage.fences : 0;
   }
   next_profiles_[own * slots_ + slot] = profiles_.id(profile_of_access(knowledge, moves, state));
   // Futex calls do not move their thread's position, so what follows them is still limited by nothing.
@@ -109,7 +110,7 @@ void Lookahead::fill_own_access(const Knowledge& knowledge, const Layout& layout
 
 Lookahead::Profile Lookahead::profile_of_access(const Knowledge& knowledge, Moves& moves, LocalState state) {
   const Action& action = knowledge.automaton().action(state);
-  if (!reads_value(action.kind) || (!moves.collapses(state) && !may_retry(knowledge, state))) {
+  if (!reads_value(action.kind) || (!moves.collapses(state) && !moves.may_retry(state))) {
     return {static_cast<char>(widest_uses(action))};
   }
   Profile profile;

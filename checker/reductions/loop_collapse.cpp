@@ -34,24 +34,41 @@ bool is_ordered_alike(const Move& run, const Move& from_head) {
 
 }  // namespace
 
-bool may_retry(const Knowledge& knowledge, LocalState state) {
+bool LoopCollapse::may_retry(LocalState state) {
   constexpr ValueId sample_size = 48;
-  Automaton& automaton = knowledge.automaton();
-  const LocationId location = automaton.action(state).location;
-  for (ValueId id = 0; id < std::min(sample_size, knowledge.value_count(location)); ++id) {
-    const Value value = knowledge.value(location, id);
-    const Move move = single_move(automaton, state, value);
-    const bool reads_again =
-        move.kind != Move::Kind::update && reads_atomically(automaton.action(move.next.state), location);
-    if (reads_again || changes_nothing(automaton, state, value, move)) {
+  const LocationId location = automaton_.action(state).location;
+  for (ValueId id = 0; id < std::min(sample_size, knowledge_.value_count(location)); ++id) {
+    const Value value = knowledge_.value(location, id);
+    const Move move = single_move(automaton_, state, value);
+    if (is_retry(location, move) || changes_nothing(automaton_, state, value, move)) {
       return true;
+    }
+    // The thread may never meet this value, or the next one like it.
+    if (knowledge_.gives_up(state, move.next.state)) {
+      break;
     }
   }
   return false;
 }
 
+PastBarriers LoopCollapse::after(const Move& move) {
+  return passes_fences_ ? past_barriers(automaton_, move.next) : PastBarriers{move.next};
+}
+
 bool LoopCollapse::is_retry(LocationId location, const Move& move) {
-  return move.kind != Move::Kind::update && reads_atomically(automaton_.action(move.next.state), location);
+  return move.kind != Move::Kind::update &&
+         reads_atomically(automaton_.action(after(move).next.state), location);
+}
+
+Move LoopCollapse::as_sleep(Move move, std::optional<Order> strongest_read) const {
+  if (passes_fences_) {
+    move.is_fenced = false;
+    move.is_approximate = true;
+  } else if (strongest_read) {
+    move.reads_first = true;
+    move.order = *strongest_read;
+  }
+  return move;
 }
 
 std::optional<Move> LoopCollapse::solo_run(LocalState state, Value value) {
@@ -59,25 +76,27 @@ std::optional<Move> LoopCollapse::solo_run(LocalState state, Value value) {
   std::array<LocalState, longest_solo_run> visited{};
   std::optional<Order> strongest_read;
   PathSet paths = 0;
+  bool is_fenced = false;
   for (std::size_t steps = 0; steps < longest_solo_run; ++steps) {
     visited[steps] = state;
     Move move = single_move(automaton_, state, value);
     move.steps_before = static_cast<std::uint8_t>(steps);
-    paths = move.next.paths |= paths;
+    move.is_fenced = move.is_approximate = is_fenced;
+    move.next.paths |= paths;
     const bool is_wait = move.kind == Move::Kind::sleep || move.kind == Move::Kind::proceed;
     if (is_wait && !is_retry(location, move)) {
       return std::nullopt;
     }
     if (move.kind == Move::Kind::sleep) {
-      move.reads_first = strongest_read.has_value();
-      move.order = strongest_read.value_or(Order::plain);
-      return move;
+      return as_sleep(move, strongest_read);
     }
+    const PastBarriers again = after(move);
     const auto seen = std::span(visited).first(steps + 1);
-    const bool is_back = std::ranges::find(seen, move.next.state) != seen.end();
+    const bool is_back = std::ranges::find(seen, again.next.state) != seen.end();
     if (is_back && (move.kind != Move::Kind::update || move.written == value)) {
-      return is_wait || is_deletable(layout_, location, move) ? std::optional(Move{.next = move.next})
-                                                              : std::nullopt;
+      return is_wait || is_deletable(layout_, location, move)
+                 ? std::optional(Move{.is_approximate = is_fenced, .next = again.next})
+                 : std::nullopt;
     }
     if (!is_retry(location, move)) {
       return is_no_stronger(strongest_read.value_or(Order::relaxed), move.order) ? std::optional(move)
@@ -86,40 +105,45 @@ std::optional<Move> LoopCollapse::solo_run(LocalState state, Value value) {
     if (!is_wait && (!strongest_read || is_no_stronger(*strongest_read, move.order))) {
       strongest_read = move.order;
     }
-    state = move.next.state;
+    state = again.next.state;
+    paths = again.next.paths;
+    is_fenced |= again.is_fenced;
   }
   return std::nullopt;
 }
 
-bool LoopCollapse::collapses(LocalState state) {
+const Knowledge::LoopCheck* LoopCollapse::loop_at(LocalState state) {
   if (state >= decisions_.size()) {
     decisions_.resize(state + 1);
   }
-  if (!decisions_[state]) {
-    decisions_[state] = decide(state);
+  std::optional<const Knowledge::LoopCheck*>& decision = decisions_[state];
+  if (!decision) {
+    decision = decide(state);
   }
-  return *decisions_[state];
+  return *decision;
 }
 
-bool LoopCollapse::decide(LocalState head) {
+const Knowledge::LoopCheck* LoopCollapse::decide(LocalState head) {
   const LocationId location = automaton_.action(head).location;
   if (!reads_atomically(automaton_.action(head), location) ||
-      (layout_.usage.locations[location] & access::plain) != 0 || !may_retry(knowledge_, head)) {
-    return false;
+      (layout_.usage.locations[location] & access::plain) != 0 || !may_retry(head)) {
+    return nullptr;
   }
   const std::uint32_t setting =
       (layout_.has_clocks() ? 1U : 0U) | (layout_.has_clocks() && layout_.usage.fences != 0 ? 2U : 0U);
-  Knowledge::LoopCheck check = std::exchange(knowledge_.loop_check(head), {});
-  if (check.states.empty() || check.setting != setting) {
-    check = {.setting = setting, .states = {head}, .has_state = {head}};
+  Knowledge::LoopCheck& kept = knowledge_.loop_check(head, passes_fences_);
+  // A limit may end the check halfway.
+  Knowledge::LoopCheck check = std::exchange(kept, {});
+  if (check.tries.empty() || check.setting != setting) {
+    check = {.setting = setting, .tries = {{head, false}}, .has_try = {{head, false}}};
   }
   if (!check.has_failed && check.values < knowledge_.value_count(location)) {
     check.has_failed = !extend(check, location);
   }
+  kept = std::move(check);
   // The wait alone could sleep on a message that seq_cst order forbids the run's load to read.
-  const bool collapses = !check.has_failed && !(check.sleeps && layout_.has_reaches());
-  knowledge_.loop_check(head) = std::move(check);
-  return collapses;
+  const bool needs_approximation = kept.has_fences || (kept.sleeps && layout_.has_reaches());
+  return !kept.has_failed && needs_approximation == passes_fences_ ? &kept : nullptr;
 }
 
 // Tries the states that were checked before on the new values, and new retry states on all.
@@ -127,7 +151,7 @@ bool LoopCollapse::extend(Knowledge::LoopCheck& check, LocationId location) {
   const ValueId value_count = knowledge_.value_count(location);
   std::vector<Move> from_head;
   for (ValueId id = 0; id < value_count; ++id) {
-    const std::optional<Move> run = solo_run(check.states.front(), knowledge_.value(location, id));
+    const std::optional<Move> run = solo_run(check.tries.front().first, knowledge_.value(location, id));
     if (!run) {
       return false;
     }
@@ -137,24 +161,25 @@ bool LoopCollapse::extend(Knowledge::LoopCheck& check, LocationId location) {
 
   // A loop that carries only the last value read has a few states for each value. One that counts its
   // rounds has no end of them.
-  const std::size_t most_retry_states = 16 + 4 * std::size_t{value_count};
-  const std::size_t checked_before = check.states.size();
-  std::vector<LocalState> retries;
-  for (std::size_t index = 0; index < check.states.size(); ++index) {
+  const std::size_t most_retry_states = (passes_fences_ ? 2 : 1) * (16 + 4 * std::size_t{value_count});
+  const std::size_t checked_before = check.tries.size();
+  std::vector<Try> retries;
+  for (std::size_t index = 0; index < check.tries.size(); ++index) {
+    const Try from = check.tries[index];
+    check.has_fences |= from.second;
     retries.clear();
     for (ValueId id = index < checked_before ? check.values : 0; id < value_count; ++id) {
       const Value value = knowledge_.value(location, id);
-      const std::optional<Move> run = solo_run(check.states[index], value);
-      if (!run || !agrees_with_head(*run, from_head[id]) ||
-          !add_retries(check.states[index], value, retries)) {
+      const std::optional<Move> run = solo_run(from.first, value);
+      if (!run || !agrees_with_head(from, *run, from_head[id]) || !add_retries(from, value, retries)) {
         return false;
       }
-      check.is_uniform &= is_ordered_alike(*run, from_head[id]);
+      check.is_uniform &= !passes_fences_ && is_ordered_alike(*run, from_head[id]);
       check.paths_of_head_alone |= from_head[id].next.paths & ~run->next.paths;
     }
-    std::ranges::copy_if(retries, std::back_inserter(check.states),
-                         [&](LocalState retry) { return check.has_state.insert(retry).second; });
-    if (check.states.size() > most_retry_states) {
+    std::ranges::copy_if(retries, std::back_inserter(check.tries),
+                         [&](const Try& retry) { return check.has_try.insert(retry).second; });
+    if (check.tries.size() > most_retry_states) {
       return false;
     }
     automaton_.budget().spend(value_count);
@@ -163,17 +188,22 @@ bool LoopCollapse::extend(Knowledge::LoopCheck& check, LocationId location) {
   return true;
 }
 
-bool LoopCollapse::agrees_with_head(const Move& run, const Move& from_head) const {
+bool LoopCollapse::agrees_with_head(const Try& from, const Move& run, const Move& from_head) const {
+  if (!has_same_result(run, from_head)) {
+    return false;
+  }
   const bool ends_loop = run.kind == Move::Kind::read || run.kind == Move::Kind::update;
   const bool loses_precedence = layout_.has_clocks() && from_head.order != run.order;
-  return has_same_result(run, from_head) &&
-         (!ends_loop || (!loses_precedence && is_no_stronger(from_head.order, run.order)));
+  const bool gains_fence = from_head.is_fenced && !from.second && !run.is_fenced;
+  return !ends_loop || (!loses_precedence && !gains_fence && is_no_stronger(from_head.order, run.order));
 }
 
-bool LoopCollapse::add_retries(LocalState state, Value value, std::vector<LocalState>& retries) {
+bool LoopCollapse::add_retries(const Try& from, Value value, std::vector<Try>& retries) {
+  const LocalState state = from.first;
   const Action& action = automaton_.action(state);
   const auto add_retry = [&](const Move& move) {
-    retries.push_back(move.next.state);
+    const PastBarriers again = after(move);
+    retries.emplace_back(again.next.state, from.second || again.is_fenced);
     return action.kind == ActionKind::wait || is_deletable(layout_, action.location, move);
   };
   if (action.may_fail_spuriously && value == action.expected) {

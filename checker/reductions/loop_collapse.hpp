@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "checker/memory/layout.hpp"
+#include "checker/reductions/fenced_loops.hpp"
 #include "checker/search/knowledge.hpp"
 #include "checker/search/move.hpp"
 
@@ -25,30 +26,39 @@ namespace pinproof::checker {
 
 class LoopCollapse {
  public:
-  LoopCollapse(const Knowledge& knowledge, const Layout& layout)
-      : knowledge_(knowledge), automaton_(knowledge.automaton()), layout_(layout) {}
+  // `passes_fences` is for reductions/fenced_loops.
+  LoopCollapse(const Knowledge& knowledge, const Layout& layout, bool passes_fences)
+      : knowledge_(knowledge),
+        automaton_(knowledge.automaton()),
+        layout_(layout),
+        passes_fences_(passes_fences) {}
 
-  // Decided once for each state, from the values known then.
-  bool collapses(LocalState state);
+  // The loop that begins at the state, or null if none collapses there. Decided once for each state, from the
+  // values known then.
+  const Knowledge::LoopCheck* loop_at(LocalState state);
   // Empty when the run is not one that a single move can stand for.
   std::optional<Move> solo_run(LocalState state, Value value);
+  // Whether a sample of the location's values shows the access pending in `state` being tried again.
+  // Trying every value at every access would cost their product, so only these are looked at closely.
+  bool may_retry(LocalState state);
 
  private:
-  bool decide(LocalState head);
+  using Try = Knowledge::LoopCheck::Try;
+
+  const Knowledge::LoopCheck* decide(LocalState head);
   bool extend(Knowledge::LoopCheck& check, LocationId location);
-  [[nodiscard]] bool agrees_with_head(const Move& run, const Move& from_head) const;
+  [[nodiscard]] bool agrees_with_head(const Try& from, const Move& run, const Move& from_head) const;
   // Adds the states in which the access may be tried again. False if a try could not be deleted.
-  bool add_retries(LocalState state, Value value, std::vector<LocalState>& retries);
+  bool add_retries(const Try& from, Value value, std::vector<Try>& retries);
+  [[nodiscard]] Move as_sleep(Move move, std::optional<Order> strongest_read) const;
+  PastBarriers after(const Move& move);
   bool is_retry(LocationId location, const Move& move);
 
   const Knowledge& knowledge_;
   Automaton& automaton_;
   const Layout& layout_;
-  std::vector<std::optional<bool>> decisions_;
+  bool passes_fences_;
+  std::vector<std::optional<const Knowledge::LoopCheck*>> decisions_;
 };
-
-// Whether a sample of the location's values shows the access pending in `state` being tried again.
-// Trying every value at every access would cost their product, so only these are looked at closely.
-bool may_retry(const Knowledge& knowledge, LocalState state);
 
 }  // namespace pinproof::checker

@@ -24,11 +24,11 @@ bool LoopHeads::stays_in_loop(LocalState head, const Move& move) const {
       !moves_.collapses(head)) {
     return false;
   }
-  return knowledge_.loop_check(head).has_state.contains(move.next.state);
+  return moves_.loop_at(head)->has_try.contains({move.next.state, false});
 }
 
 bool LoopHeads::can_stand_for_loop(ThreadId thread, LocalState head) {
-  const Knowledge::LoopCheck check = knowledge_.loop_check(head);
+  const Knowledge::LoopCheck& check = *moves_.loop_at(head);
   if (!check.is_uniform) {
     return false;
   }
@@ -39,11 +39,8 @@ bool LoopHeads::can_stand_for_loop(ThreadId thread, LocalState head) {
       return false;
     }
   }
-  Program& program = knowledge_.automaton().program();
-  const std::vector<Context::Frame> calls = program.context(thread, head).frames;
-  return std::ranges::all_of(check.states, [&](LocalState state) {
-    return std::ranges::equal(program.context(thread, state).frames, calls, {}, &Context::Frame::name,
-                              &Context::Frame::name);
+  return std::ranges::all_of(check.tries, [&](const Knowledge::LoopCheck::Try& retry) {
+    return knowledge_.calls(thread, retry.first) == knowledge_.calls(thread, head);
   });
 }
 

@@ -23,6 +23,7 @@ struct Reductions {
   bool shadowed_stores = true;
   bool guarded_floors = true;
   bool loop_heads = true;
+  bool fenced_loops = true;
 
   static constexpr Reductions none();
   bool operator==(const Reductions&) const = default;
@@ -33,7 +34,7 @@ struct NamedReduction {
   bool Reductions::* is_on;
 };
 
-inline constexpr std::array<NamedReduction, 15> named_reductions = {{
+inline constexpr std::array<NamedReduction, 16> named_reductions = {{
     {"futile-reads", &Reductions::futile_reads},
     {"loop-collapse", &Reductions::loop_collapse},
     {"floors", &Reductions::floors},
@@ -49,6 +50,7 @@ inline constexpr std::array<NamedReduction, 15> named_reductions = {{
     {"shadowed-stores", &Reductions::shadowed_stores},
     {"guarded-floors", &Reductions::guarded_floors},
     {"loop-heads", &Reductions::loop_heads},
+    {"fenced-loops", &Reductions::fenced_loops},
 }};
 
 constexpr Reductions Reductions::none() {

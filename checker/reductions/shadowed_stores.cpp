@@ -33,7 +33,8 @@ bool give_readers_the_same(const State& state, Slot slot, std::size_t index) {
 
 ShadowedStores::ShadowedStores(const Knowledge& knowledge, const Layout& layout, const Lookahead& lookahead,
                                Moves& moves)
-    : lookahead_(lookahead),
+    : knowledge_(knowledge),
+      lookahead_(lookahead),
       moves_(moves),
       readers_(layout.slots()),
       stores_first_(lookahead.row_count() * layout.slots()) {
@@ -118,12 +119,19 @@ Uses ShadowedStores::uses(Slot slot, ValueId value) {
   std::optional<Uses>& known = readers.uses[value];
   if (!known) {
     Uses found = 0;
-    for (const LocalState state : readers.states) {
-      found |= uses_of(moves_, state, value);
+    for (auto state = readers.states.begin(); state != readers.states.end() && !readers.is_opaque; ++state) {
+      found |= uses_of(moves_, *state, value);
+      readers.is_opaque = knowledge_.gives_up(*state, moves_.on(*state, value).next.state);
     }
-    known = found;
+    known = readers.is_opaque ? use::read | use::write_behind | use::sleep : found;
   }
   return *known;
+}
+
+bool ShadowedStores::sleep_alike(LocalState state, const Move& one, const Move& other) {
+  const ThreadId thread = knowledge_.thread_of(state);
+  return other.kind == Move::Kind::sleep && moves_.collapses(state) &&
+         knowledge_.calls(thread, one.next.state) == knowledge_.calls(thread, other.next.state);
 }
 
 Uses ShadowedStores::unmatched_uses(Slot slot, ValueId value, ValueId next) {
@@ -134,15 +142,20 @@ Uses ShadowedStores::unmatched_uses(Slot slot, ValueId value, ValueId next) {
   if (const auto found = readers.unmatched_uses.find({value, next}); found != readers.unmatched_uses.end()) {
     return found->second;
   }
+  uses(slot, next);
+  if (readers.is_opaque) {
+    return use::read | use::sleep;
+  }
   Uses unmatched = 0;
   for (const LocalState state : readers.states) {
     const Move move = moves_.on(state, value);
     const Move instead = moves_.on(state, next);
-    if (move.kind == Move::Kind::sleep && (instead.kind != Move::Kind::sleep || !moves_.collapses(state))) {
+    if (move.kind == Move::Kind::sleep && !sleep_alike(state, move, instead)) {
       unmatched |= use::sleep;
     }
     const bool reads_alike = instead.kind == Move::Kind::read && instead.order == move.order &&
-                             instead.next.state == move.next.state && instead.next.paths == move.next.paths;
+                             instead.is_fenced == move.is_fenced && instead.next.state == move.next.state &&
+                             instead.next.paths == move.next.paths;
     // A weak compare-exchange fails spuriously on one value only.
     if ((move.kind == Move::Kind::read && !reads_alike) || moves_.spurious_on(state, value)) {
       // No sleep can make the message shadowed now.

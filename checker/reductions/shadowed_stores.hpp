@@ -6,7 +6,7 @@
 // the next one at the same point. It goes to the same local state and acquires the same view. It has one
 // coherence edge fewer, and gives up only a gap that nobody can use. Nothing is added, because every step
 // that is left is a step of the whole list. A sleep of a collapsed loop matters only as the cause of a hang
-// (see late_sleeps), so any two of those are alike.
+// (see late_sleeps), so two of those are alike if they are inside the same calls, by which a hang is named.
 //
 // Which gaps nobody can use: an update needs a value on which some known step writes. A store needs its
 // thread to stand at or before the gap, and a thread that is sure to update first will stand behind a gap
@@ -33,6 +33,7 @@ class ShadowedStores {
   // in an old message.
   struct Readers {
     std::vector<LocalState> states;
+    bool is_opaque = false;                 // trying a value ran into a limit, so none is tried again
     std::vector<std::optional<Uses>> uses;  // by value
     absl::flat_hash_map<std::pair<ValueId, ValueId>, Uses> unmatched_uses;
   };
@@ -43,6 +44,9 @@ class ShadowedStores {
   // The reads and sleeps that `value` allows, and that `next` does not allow to the same effect.
   Uses unmatched_uses(Slot slot, ValueId value, ValueId next);
 
+  bool sleep_alike(LocalState state, const Move& one, const Move& other);
+
+  const Knowledge& knowledge_;
   const Lookahead& lookahead_;
   Moves& moves_;
   std::vector<Readers> readers_;            // by slot

@@ -52,25 +52,23 @@ void Judge::judge_ending(const State& state, Judgement& judgement) {
   }
 }
 
-std::vector<Fault> Judge::hang_faults(const State& state) {
+std::vector<Fault> Judge::hang_faults(const State& state) const {
   std::vector<Fault> faults;
-  for (ThreadId id = 0; id < state.threads.size(); ++id) {
-    const State::Thread& thread = state.threads[id];
-    if (is_finished(automaton_, thread)) {
-      continue;
+  for (ThreadId thread = 0; thread < state.threads.size(); ++thread) {
+    if (!is_finished(automaton_, state.threads[thread])) {
+      std::ranges::copy(hang_faults(thread, state.threads[thread].local), std::back_inserter(faults));
     }
-    // Every call in progress is one that never returns.
-    if (!hangs_.contains(thread.local)) {
-      std::vector<Fault> calls;
-      for (const Context::Frame& frame : automaton_.program().context(id, thread.local).frames) {
-        calls.push_back({Verdict::hang, frame.name});
-      }
-      hangs_[thread.local] = calls.empty() ? std::vector<Fault>{{Verdict::hang}} : calls;
-    }
-    const std::vector<Fault>& calls = hangs_[thread.local];
-    faults.insert(faults.end(), calls.begin(), calls.end());
   }
   return faults;
+}
+
+std::vector<Fault> Judge::hang_faults(ThreadId thread, LocalState local) const {
+  std::vector<Fault> faults;
+  // Every call in progress is one that never returns.
+  for (const std::string& call : knowledge_.calls(thread, local)) {
+    faults.push_back({Verdict::hang, call});
+  }
+  return faults.empty() ? std::vector<Fault>{{Verdict::hang}} : faults;
 }
 
 }  // namespace pinproof::checker

@@ -35,7 +35,8 @@ class Judge {
   // Everything but hangs, which one state cannot show.
   Judgement judge(const State& state);
   // For a state that is known to hang: one fault for each call that is left unfinished.
-  std::vector<Fault> hang_faults(const State& state);
+  [[nodiscard]] std::vector<Fault> hang_faults(const State& state) const;
+  [[nodiscard]] std::vector<Fault> hang_faults(ThreadId thread, LocalState local) const;
 
  private:
   void judge_ending(const State& state, Judgement& judgement);
@@ -45,7 +46,6 @@ class Judge {
   HistoryMonitor* monitor_;
   IsForbidden is_forbidden_;
   absl::flat_hash_map<LocalState, Fault> failures_;
-  absl::flat_hash_map<LocalState, std::vector<Fault>> hangs_;
 };
 
 inline bool is_finished(Automaton& automaton, const State::Thread& thread) {

@@ -12,13 +12,13 @@ Knowledge::Knowledge(Automaton& automaton)
   }
 }
 
-void Knowledge::add_state(LocalState state) {
-  if (state >= is_known_.size()) {
-    is_known_.resize(state + 1);
+void Knowledge::add_state(LocalState state, ThreadId thread) {
+  if (state >= threads_.size()) {
+    threads_.resize(state + 1);
     last_edges_.resize(state + 1);
   }
-  if (!is_known_[state]) {
-    is_known_[state] = true;
+  if (!threads_[state]) {
+    threads_[state] = thread;
     states_.push_back(state);
     const Action& action = automaton_.action(state);
     usage_.add(action);
@@ -30,10 +30,10 @@ void Knowledge::add_state(LocalState state) {
   }
 }
 
-void Knowledge::look_up_edge(const Edge& edge) {
+void Knowledge::look_up_edge(const Edge& edge, ThreadId thread) {
   if (known_edges_.emplace(edge.from, edge.to, edge.update_order).second) {
-    add_state(edge.from);
-    add_state(edge.to);
+    add_state(edge.from, thread);
+    add_state(edge.to, thread);
     edges_.push_back(edge);
     ++version_;
   }
@@ -53,6 +53,22 @@ ValueId Knowledge::add_value(LocationId location, Value value) {
     ++version_;
   }
   return entry->second;
+}
+
+const std::vector<std::string>& Knowledge::calls(ThreadId thread, LocalState state) const {
+  if (const auto found = calls_.find(state); found != calls_.end()) {
+    return found->second;
+  }
+  std::vector<std::string> names;
+  for (const Context::Frame& frame : automaton_.program().context(thread, state).frames) {
+    names.push_back(frame.name);
+  }
+  return calls_[state] = std::move(names);
+}
+
+bool Knowledge::gives_up(LocalState known, LocalState next) const {
+  return automaton_.action(next).kind == ActionKind::failed &&
+         automaton_.program().failure(thread_of(known), next).kind == Failure::Kind::limit;
 }
 
 void Knowledge::refute(Guess guess, LocationId location) {

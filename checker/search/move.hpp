@@ -17,6 +17,9 @@ struct Move {
   Kind kind = Kind::blocked;
   // A `sleep` reads the message first if `reads_first`.
   bool reads_first = false;
+  // For reductions/fenced_loops: a seq_cst fence comes first; the move may be one that no execution has.
+  bool is_fenced = false;
+  bool is_approximate = false;
   Order order = Order::plain;
   // How many steps a collapsed loop takes, all on the same message, before the one described here.
   std::uint8_t steps_before = 0;

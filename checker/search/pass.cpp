@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checker/reductions/ordered_atomics.hpp"
+#include "checker/search/spins.hpp"
 
 namespace pinproof::checker {
 namespace {
@@ -49,6 +50,7 @@ SearchResult Pass::run(std::uint64_t patience) {
   const Budget::Waiver waiver(budget_);
   find_executions();
   result_.paths = stepper_.paths_taken();
+  result_.is_approximate = stepper_.is_approximate();
   return std::move(result_);
 }
 
@@ -103,7 +105,7 @@ void Pass::expand(StateId id) {
   }
   if (!can_move && !std::ranges::binary_search(endings_, id)) {
     deadlocks_.push_back(id);
-    sight(judge_.hang_faults(current_), id);
+    sight_hang(id);
   }
 }
 
@@ -196,6 +198,20 @@ void Pass::sight(const std::vector<Fault>& faults, StateId id) {
   }
 }
 
+void Pass::sight_hang(StateId id) {
+  for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
+    const std::vector<SpinStep> spin = spin_through_calls(knowledge_, current_, thread);
+    if (spin.empty() && !is_finished(knowledge_.automaton(), current_.threads[thread])) {
+      sight(judge_.hang_faults(thread, current_.threads[thread].local), id);
+    }
+    for (const SpinStep& step : spin) {
+      if (step.is_in_cycle) {
+        sight(judge_.hang_faults(thread, step.to), id);
+      }
+    }
+  }
+}
+
 bool Pass::ends_search(const Fault& fault) const {
   if (!options_.sought) {
     return fault.verdict == Verdict::race || fault.verdict == Verdict::assertion ||
@@ -225,7 +241,7 @@ void Pass::find_livelocks() {
   // On the way into a livelock, threads may still be in calls that will return.
   for (const StateId id : graph_.trapped_states(stops)) {
     store_.load(id, current_);
-    sight(judge_.hang_faults(current_), id);
+    sight_hang(id);
   }
 }
 

@@ -42,6 +42,7 @@ class Pass {
                           absl::FunctionRef<bool(const Judgement&, const ThreadOrder&)> visit);
   void limit_history(const State& state) const;
   void sight(const std::vector<Fault>& faults, StateId id);
+  void sight_hang(StateId id);
   [[nodiscard]] bool ends_search(const Fault& fault) const;
   void sweep_graph();
   void find_livelocks();
@@ -49,6 +50,7 @@ class Pass {
   // In pass_witness.cpp.
   void find_executions();
   std::vector<Step> steps_along(const std::vector<StateGraph::Edge>& path, const Fault& fault);
+  std::vector<Step> steps_into_spin(ThreadId thread, const Fault& fault);
   ThreadOrder names_to_show(const std::vector<Step>& steps, const ThreadOrder& real, const Fault& fault);
 
   Knowledge& knowledge_;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "checker/search/pass.hpp"
+#include "checker/search/spins.hpp"
 
 namespace pinproof::checker {
 
@@ -51,9 +52,33 @@ std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, c
     });
     store_.load(edge.to, current_);
   }
+  for (ThreadId thread = 0; fault.verdict == Verdict::hang && thread < layout_.threads; ++thread) {
+    for (Step step : steps_into_spin(thread, fault)) {
+      step.thread = real[thread];
+      steps.push_back(step);
+    }
+  }
   const ThreadOrder names = names_to_show(steps, real, fault);
   for (Step& step : steps) {
     step.thread = names[step.thread];
+  }
+  return steps;
+}
+
+// From current_ to where the thread spins, and if it can, into the call that the fault names.
+std::vector<Step> Pass::steps_into_spin(ThreadId thread, const Fault& fault) {
+  const std::vector<SpinStep> spin = spin_through_calls(knowledge_, current_, thread);
+  auto last = std::ranges::find_if(spin, [&](const SpinStep& step) {
+    return step.is_in_cycle && std::ranges::count(judge_.hang_faults(thread, step.to), fault) > 0;
+  });
+  if (last == spin.end()) {
+    last = std::ranges::find(spin, true, &SpinStep::is_in_cycle);
+  }
+  std::vector<Step> steps;
+  if (last != spin.end() &&
+      knowledge_.calls(thread, last->to) != knowledge_.calls(thread, current_.threads[thread].local)) {
+    std::transform(spin.begin(), last + 1, std::back_inserter(steps),
+                   [](const SpinStep& step) { return step.step; });
   }
   return steps;
 }

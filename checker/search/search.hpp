@@ -42,6 +42,8 @@ struct SearchResult {
   std::uint64_t states = 0;  // of the last pass
   // Every reachable state was expanded, so `outcomes` and `faults` are complete.
   bool is_exhaustive = false;
+  // There may be outcomes, faults and paths that no execution has: see reductions/fenced_loops.
+  bool is_approximate = false;
   std::optional<std::string> limit;  // what cut the search short
 };
 

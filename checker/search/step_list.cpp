@@ -14,6 +14,9 @@ void StepList::add_move(Automaton& automaton, Moves& moves, LocalState site, Mov
     steps.push_back(single.kind == Move::Kind::proceed ? Step{last.thread, 0, true}
                                                        : Step{last.thread, last.staleness});
     state = single.next.state;
+    for (; automaton.action(state).kind == ActionKind::fence; state = automaton.next(state).state) {
+      steps.push_back({last.thread});
+    }
   }
   steps.push_back(last);
   retry_state = move.next.state;

@@ -38,7 +38,7 @@ State Stepper::initial_state() {
   State state(layout_);
   for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
     const Resumed start = automaton_.program().start(thread);
-    knowledge_.add_state(start.state);
+    knowledge_.add_state(start.state, thread);
     state.threads[thread].local = start.state;
     paths_ |= start.paths;
   }
@@ -70,7 +70,7 @@ bool Stepper::expand(const State& from, ThreadId thread, Visit visit, Sleeps sle
   const bool is_calling = automaton_.action(mover.site).kind == ActionKind::call;
   if (is_calling) {
     const Resumed entered = automaton_.next(mover.site);
-    knowledge_.add_edge({mover.site, entered.state});
+    knowledge_.add_edge({mover.site, entered.state}, thread);
     paths_ |= entered.paths;
     mover.site = entered.state;
   }
@@ -227,7 +227,7 @@ bool Stepper::take_eager_step(ThreadId thread) {
     }
     const LocalState caller = site.state;
     site = automaton_.next(caller);
-    knowledge_.add_edge({caller, site.state});
+    knowledge_.add_edge({caller, site.state}, thread);
     paths_ |= site.paths;
   }
   const Action& action = automaton_.action(site.state);
@@ -320,6 +320,10 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
     listed_.add_move(automaton_, moves_, site, move, knowledge_.value(location, window.value(index)),
                      {thread, staleness, is_alternative});
   }
+  is_approximate_ |= move.is_approximate;
+  if (move.is_fenced && !make_fence_before(thread, location, index)) {
+    return false;
+  }
   if (move.steps_before > 0 && reads) {
     knowledge_.add_access(
         {.kind = updates ? ActionKind::update : ActionKind::load, .order = move.order, .location = location});
@@ -346,6 +350,12 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
     guards_->after_update(next_, thread, location, move.order, staleness == 0);
   }
   return true;
+}
+
+bool Stepper::make_fence_before(ThreadId thread, LocationId location, std::size_t index) {
+  Machine::fence(next_, thread, Order::seq_cst);
+  Guards::after_fence(next_, thread, Order::seq_cst);
+  return Window(next_, thread, location).oldest <= index;
 }
 
 // Loads and stores come here only for cells.
@@ -383,7 +393,7 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
 }
 
 void Stepper::advance(ThreadId thread, Resumed next, Order update_order) {
-  knowledge_.add_edge({next_.threads[thread].local, next.state, update_order});
+  knowledge_.add_edge({next_.threads[thread].local, next.state, update_order}, thread);
   next_.threads[thread].local = next.state;
   paths_ |= next.paths;
 }

@@ -45,6 +45,8 @@ class Stepper {
     retry_state_ = retry_state;
   }
   [[nodiscard]] PathSet paths_taken() const { return paths_; }
+  // Whether it has made a move that may be in no execution: see reductions/fenced_loops.
+  [[nodiscard]] bool is_approximate() const { return is_approximate_; }
 
  private:
   // The thread that is being expanded. `site` is its local state once any pending call has begun.
@@ -79,6 +81,7 @@ class Stepper {
   void enter(ThreadId thread, LocalState site);
   bool make_store(ThreadId thread, const Action& action, std::size_t index);
   bool make_move(ThreadId thread, const Move& move, std::size_t index, bool is_alternative);
+  bool make_fence_before(ThreadId thread, LocationId location, std::size_t index);
   void run_choiceless(ThreadId thread, const Action& action);
   void advance(ThreadId thread, Resumed next, Order update_order = Order::plain);
   void list(const Step& step);
@@ -103,6 +106,7 @@ class Stepper {
   std::optional<LocalState> retry_state_;
   StepList listed_;
   PathSet paths_ = 0;
+  bool is_approximate_ = false;
 };
 
 }  // namespace pinproof::checker

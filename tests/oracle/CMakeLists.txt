@@ -3,4 +3,8 @@ add_library(pinproof_oracle STATIC axioms.cpp comparison.cpp enumerator.cpp rand
                                    tiny_program.cpp)
 target_link_libraries(pinproof_oracle PUBLIC pinproof_subject fmt::fmt)
 
-pinproof_add_test(oracle_test SOURCES planted_test.cpp precedence_test.cpp random_test.cpp LIBRARIES pinproof_oracle)
+pinproof_add_test(
+  oracle_test
+  SOURCES planted.cpp planted_forgetting_test.cpp planted_loops_test.cpp planted_order_test.cpp precedence_test.cpp
+          random_test.cpp
+  LIBRARIES pinproof_oracle)

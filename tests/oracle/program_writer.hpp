@@ -22,7 +22,7 @@ class ProgramWriter {
   }
 
   Mode mode_for(Op op) {
-    if (chance(seq_cst_percent_)) {
+    if ((op == Op::fence && fences_are_full_) || chance(seq_cst_percent_)) {
       return Mode::seq_cst;
     }
     switch (op) {
@@ -125,6 +125,7 @@ class ProgramWriter {
 
   TinyProgram program_;
   int seq_cst_percent_ = 0;
+  bool fences_are_full_ = false;
   int registers_used_ = 0;
 
  private:

@@ -31,6 +31,7 @@ class Generator : ProgramWriter {
         write_busy_word();
         break;
       case Profile::barriers:
+      case Profile::barrier_loops:
         write_barriers();
         break;
       case Profile::waiters:
@@ -237,7 +238,7 @@ class Generator : ProgramWriter {
   void retry(int location) {
     const int old = new_register(50);
     const int wrote = new_register(0);
-    const int fence_percent = one_of({0, 0, 50, 100});
+    const int fence_percent = fences_are_full_ ? one_of({50, 100}) : one_of({0, 0, 50, 100});
     const int style = below(3);
     if (style == 0) {
       access(Op::load, location, old);
@@ -492,25 +493,54 @@ class Generator : ProgramWriter {
     emit({.op = Op::end_loop});
   }
 
+  // The second kind is shaped like LWLockAcquire.
+  void barrier_loop(int location) {
+    if (chance(70)) {
+      retry(location);
+      return;
+    }
+    const int old = new_register(40);
+    const int wrote = new_register(0);
+    emit({.op = Op::begin_loop});
+    maybe_fence(80);
+    access(Op::strong_cas, location, wrote, {2, old}, old);
+    maybe_fence(80);
+    test(Op::break_if, wrote, true, {1});
+    test(Op::begin_if, old, true, {1});
+    emit({.op = Op::futex_wait, .location = location, .operand = {1}});
+    assign(old, {0});
+    emit({.op = Op::end_if});
+    emit({.op = Op::end_loop});
+    if (chance(70)) {
+      emit({.op = Op::futex_wake, .location = location});
+    }
+  }
+
   // A fence may be some accesses away, and on one branch only.
   void write_barriers() {
+    const bool loops = profile_ == Profile::barrier_loops;
     const int threads = one_of({2, 2, 3});
-    program_.location_count = 3;
+    program_.location_count = loops ? 2 : one_of({2, 3});
     seq_cst_percent_ = one_of({0, 0, 10});
+    fences_are_full_ = true;
     for (int thread = 0; thread < threads; ++thread) {
       begin_thread();
-      for (int left = threads == 2 ? 3 + below(2) : 2 + below(2); left > 0; --left) {
+      int location = thread % program_.location_count;
+      for (int left = (loops ? 2 : 5 - threads) + below(loops ? 4 - threads : 2); left > 0; --left) {
         const bool is_guarded = registers_used_ > 0 && chance(20);
         if (is_guarded) {
           test(Op::begin_if, registers_used_ - 1, true, {below(2)});
         }
-        read_or_write(below(3), 15);
-        if (left > 1 && chance(50)) {
-          emit({.op = Op::fence, .mode = Mode::seq_cst});
+        if (loops && chance(35)) {
+          barrier_loop(location);
+        } else {
+          read_or_write(location, 15);
         }
+        maybe_fence(left > 1 ? (loops ? 25 : 50) : 0);
         if (is_guarded) {
           emit({.op = Op::end_if});
         }
+        location = (location + 1 + below(program_.location_count - 1)) % program_.location_count;
       }
     }
   }

@@ -17,6 +17,7 @@ enum class Profile : std::uint8_t {
   locks,          // plain and relaxed data under two locks, which are usually used rightly
   busy_word,      // a word that updates, loops and locks keep changing, and that another thread tests
   barriers,       // relaxed accesses between seq_cst fences, as in PostgreSQL's latch
+  barrier_loops,  // the same, with retry loops whose rounds pass such fences
   waiters,        // a lock whose waiters announce themselves in its word, and then spin or sleep
   twins,          // one of the others, in which two or three threads are the same
 };

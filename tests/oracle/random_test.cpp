@@ -202,6 +202,13 @@ TEST_F(RandomPrograms, BarriersAgreeWithTheAxiomsUnderEveryReduction) {
   EXPECT_GE(percent("need psc"), 3);
 }
 
+TEST_F(RandomPrograms, LoopsWithBarriersAgreeWithTheAxiomsUnderEveryReduction) {
+  check(Profile::barrier_loops, 100);
+  EXPECT_GE(percent("enumerated"), 80);
+  EXPECT_GE(percent("pass"), 50);
+  EXPECT_GE(percent("weak"), 3);
+}
+
 TEST_F(RandomPrograms, AnnouncedWaitersAgreeWithTheAxiomsUnderEveryReduction) {
   check(Profile::waiters, 30);
   EXPECT_GE(percent("enumerated"), 50);
@@ -218,7 +225,7 @@ TEST_F(RandomPrograms, IdenticalThreadsAgreeWithTheAxiomsUnderEveryReduction) {
 
 TEST_F(RandomPrograms, LoopsWrittenInCxxAgreeWithTheAxiomsUnderEveryReduction) {
   for (const Profile profile : {Profile::looping_rings, Profile::loops, Profile::locks, Profile::busy_word,
-                                Profile::barriers, Profile::waiters, Profile::twins}) {
+                                Profile::barrier_loops, Profile::waiters, Profile::twins}) {
     check(profile, 15, Form::cxx);
   }
   EXPECT_GE(percent("enumerated"), 70);

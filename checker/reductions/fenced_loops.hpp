@@ -1,0 +1,40 @@
+// Fenced loops: collapse a retry loop even though its rounds pass seq_cst fences, as every loop on
+// pg_atomic_compare_exchange_u32 does. It becomes one fence and the access that ends it.
+//
+// This is the one reduction that adds behaviour. It loses none, by the argument of loop_collapse: deleting a
+// round's fences removes only constraints. The head's run keeps a fence only if every way through the loop to
+// the same result passes one. But the run's reads before that fence are deleted too, and no real execution
+// need lack them all. And a wait may sleep on a message that the fences would have hidden from the load
+// before it.
+//
+// So a search that made such a move is only an upper bound. It stands if every fault in it replays with no
+// reduction, and every outcome needs no stale step, which makes it a real one. Otherwise the explorer
+// searches again without this reduction. The paths that it took do not count.
+#pragma once
+
+#include "checker/automaton.hpp"
+
+namespace pinproof::checker {
+
+// Where a thread stands once it has passed the seq_cst fences that come next.
+struct PastBarriers {
+  Resumed next;
+  bool is_fenced = false;
+};
+
+inline PastBarriers past_barriers(Automaton& automaton, Resumed from) {
+  // A loop may have nothing but fences.
+  constexpr int most_fences = 8;
+  PastBarriers past{from};
+  for (int fences = 0; fences < most_fences; ++fences) {
+    if (const Action& action = automaton.action(past.next.state);
+        action.kind != ActionKind::fence || action.order != Order::seq_cst) {
+      break;
+    }
+    const Resumed after = automaton.next(past.next.state);
+    past = {{after.state, past.next.paths | after.paths}, true};
+  }
+  return past;
+}
+
+}  // namespace pinproof::checker

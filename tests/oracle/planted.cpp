@@ -1,0 +1,45 @@
+#include "tests/oracle/planted.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/oracle/comparison.hpp"
+
+namespace pinproof::oracle {
+namespace {
+
+constexpr std::string_view shorthands = R"(
+{ int x = 0; int y = 0; int z = 0; int data = 0; }
+#define relaxed memory_order_relaxed
+#define acquire memory_order_acquire
+#define release memory_order_release
+#define seq_cst memory_order_seq_cst
+#define load(p, order) atomic_load_explicit(&p, order)
+#define store(p, v, order) atomic_store_explicit(&p, v, order)
+#define swap(p, v, order) atomic_exchange_explicit(&p, v, order)
+#define add(p, v, order) atomic_fetch_add_explicit(&p, v, order)
+#define cas(p, e, v, order) atomic_compare_exchange_strong_explicit(&p, &e, v, order, relaxed)
+#define fence(order) atomic_thread_fence(order)
+)";
+
+}  // namespace
+
+void expect_fault(const Planted& planted, const checker::Fault& expected) {
+  constexpr int state_limit = 20'000;
+  cli::Subject subject(fmt::format("C planted\n{}{}{}", planted.headers, shorthands, planted.body),
+                       "planted.litmus");
+  for (const checker::MemoryModel model : {checker::MemoryModel::rc11, checker::MemoryModel::cxx20}) {
+    for (const Setting& setting : reduction_settings()) {
+      if (planted.spin_writes && !setting.reductions.futile_reads) {
+        continue;
+      }
+      const checker::Answer answer =
+          explore_within(state_limit, subject.program(), subject.question(model, setting.reductions));
+      ASSERT_TRUE(answer.fault.meets(expected))
+          << to_string(answer.fault.verdict) << " " << answer.fault.subject << " under " << to_string(model)
+          << " with " << setting.name << ": " << answer.message;
+    }
+  }
+}
+
+}  // namespace pinproof::oracle
