@@ -1,8 +1,16 @@
 #include "api/plan_script.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace pinproof::api {
+namespace {
+
+bool is_same_operation(const detail::Operation& one, const detail::Operation& other) {
+  return one.type == other.type && one.text == other.text;
+}
+
+}  // namespace
 
 PlanScript::PlanScript(const detail::Plan& plan) : first_calls_{0}, final_results_(plan.final_calls.size()) {
   for (const std::vector<detail::Operation>& thread : plan.threads) {
@@ -10,6 +18,10 @@ PlanScript::PlanScript(const detail::Plan& plan) : first_calls_{0}, final_result
       operations_.push_back(&operation);
     }
     first_calls_.push_back(operations_.size());
+    const auto first = std::ranges::find_if(plan.threads, [&](const std::vector<detail::Operation>& other) {
+      return std::ranges::equal(thread, other, is_same_operation);
+    });
+    first_alike_.push_back(first - plan.threads.begin());
   }
 }
 

@@ -19,7 +19,9 @@ class PlanScript : public checker::Program {
   [[nodiscard]] checker::ThreadId thread_count() const override { return first_calls_.size() - 1; }
   // One for each final call, through which its result arrives.
   [[nodiscard]] const std::vector<checker::Location>& locations() const override { return final_results_; }
-  checker::Resumed start(checker::ThreadId thread) override { return {states_.id({thread, {}})}; }
+  checker::Resumed start(checker::ThreadId thread) override {
+    return {states_.id({first_alike_[thread], {}})};
+  }
   checker::Action action(checker::LocalState state) override;
   checker::Resumed resume(checker::LocalState state, checker::Reply reply) override;
   checker::Ending finish(std::span<const checker::LocalState> threads,
@@ -41,6 +43,8 @@ class PlanScript : public checker::Program {
  private:
   std::vector<const detail::Operation*> operations_;
   std::vector<checker::CallId> first_calls_;  // of each thread, and then the number of calls
+  // By thread: the first that makes the same calls. They share its states, and so are interchangeable.
+  std::vector<checker::ThreadId> first_alike_;
   std::vector<checker::Location> final_results_;
   // A thread, and the results that it has had.
   checker::Interner<std::pair<checker::ThreadId, std::vector<checker::Value>>> states_;

@@ -19,6 +19,11 @@ class PlanSpecification : public checker::Specification {
   [[nodiscard]] std::vector<Step> steps(const State& state, checker::ThreadId thread,
                                         const checker::Call& call) const override;
   [[nodiscard]] bool can_end_as(const State& state, const checker::Outcome& outcome) const override;
+  // The class is never told which thread calls it.
+  [[nodiscard]] std::optional<State> renamed(const State& state,
+                                             std::span<const checker::ThreadId> /*order*/) const override {
+    return state;
+  }
 
  private:
   const Step& step(const State& state, const detail::Operation& operation) const;

@@ -95,8 +95,10 @@ class Explorer {
     SearchResult earlier = std::exchange(result_, search(knowledge_, options));
     if (result_.limit) {
       result_.faults.merge(earlier.faults);
+      result_.states = std::max(result_.states, earlier.states);
     }
-    if (result_.is_approximate && !result_.limit && !is_confirmed()) {
+    // A limit too may have been reached only by behaviour that is not real.
+    if (result_.is_approximate && (result_.limit || !is_confirmed())) {
       reductions_.fenced_loops = false;
       search_everything();
     } else if (result_.is_approximate) {

@@ -94,9 +94,8 @@ std::optional<Move> LoopCollapse::solo_run(LocalState state, Value value) {
     const auto seen = std::span(visited).first(steps + 1);
     const bool is_back = std::ranges::find(seen, again.next.state) != seen.end();
     if (is_back && (move.kind != Move::Kind::update || move.written == value)) {
-      return is_wait || is_deletable(layout_, location, move)
-                 ? std::optional(Move{.is_approximate = is_fenced, .next = again.next})
-                 : std::nullopt;
+      return is_wait || is_deletable(layout_, location, move) ? std::optional(Move{.next = again.next})
+                                                              : std::nullopt;
     }
     if (!is_retry(location, move)) {
       return is_no_stronger(strongest_read.value_or(Order::relaxed), move.order) ? std::optional(move)

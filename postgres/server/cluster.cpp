@@ -110,7 +110,7 @@ Words server_command(const Installation& installation, const fs::path& folder) {
 }  // namespace
 
 Installation find_installation(const std::string& pg_config) {
-  cli::ChildProcess child([&] { become({pg_config, "--bindir", "--version"}); });
+  cli::ChildProcess child([&] { cli::become(pg_config, {pg_config, "--bindir", "--version"}); });
   const bool has_answered = finish(child);
   std::istringstream lines(child.output);
   std::string programs;

@@ -46,6 +46,39 @@ TEST_F(Verdicts, APassHasEveryOutcome) {
   EXPECT_THAT(scenario.check({.reaches = {"nowhere"}}), ends_as(Verdict::condition, "nowhere"));
 }
 
+TEST_F(Verdicts, ThreadsWithTheSameCallsAreSearchedOnceAndReportedInEveryOrder) {
+  Scenario<Counter, SequentialCounter> alike;
+  Scenario<Counter, SequentialCounter> apart;
+  for (int thread = 0; thread < 3; ++thread) {
+    alike.thread(PINPROOF_CALL(add, 1));
+  }
+  apart.thread(PINPROOF_CALL(add, 1)).thread(PINPROOF_CALL(add, 1)).thread(PINPROOF_CALL(add, 1));
+  const Result merged = alike.check();
+  const Result unmerged = apart.check();
+  EXPECT_TRUE(merged);
+  EXPECT_EQ(merged.outcomes.value().size(), 3 * 2);
+  EXPECT_EQ(merged.outcomes, unmerged.outcomes);
+  EXPECT_LT(2 * merged.states, unmerged.states);
+}
+
+TEST_F(Verdicts, ThreadsWithTheSameCallsStillLoseAnUpdate) {
+  Scenario<Counter, SequentialCounter> scenario;
+  for (int thread = 0; thread < 3; ++thread) {
+    scenario.thread(PINPROOF_CALL(add_in_two_steps, 1));
+  }
+  EXPECT_EQ(scenario.finally(PINPROOF_CALL(get)).check().verdict, Verdict::not_linearizable);
+}
+
+TEST_F(Verdicts, CallsThatOnlyLookAlikeAreKeptApart) {
+  Scenario<Counter> scenario;
+  scenario.thread(call("step", [](Counter& counter) { counter.add(1); }));
+  scenario.thread(call("step", [](Counter& counter) { counter.add(10); }));
+  for (const int amount : {100, 1000}) {
+    scenario.thread(call("step", [](Counter& counter, int more) { counter.add(more); }, amount));
+  }
+  EXPECT_EQ(scenario.finally(PINPROOF_CALL(get)).check().outcomes, std::set<Outcome>{{"1111"}});
+}
+
 // Both make the same access at the same site twice, first inside a mark that began at once inside another.
 struct NestedMarks {
   void in_calls() {

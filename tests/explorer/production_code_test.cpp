@@ -9,13 +9,22 @@
 namespace pinproof::checker {
 namespace {
 
-Answer check(const std::string& name, Merging merging = {}, Reductions reductions = {},
-             MemoryModel model = MemoryModel::cxx20) {
+std::string text_of(const std::string& name) {
   std::ostringstream text;
   text << std::ifstream(PINPROOF_SOURCE_DIR "/litmus/" + name + ".litmus").rdbuf();
-  cli::Subject subject(text.str(), name, merging);
+  return text.str();
+}
+
+Answer check_text(const std::string& text, const std::string& name, Merging merging = {},
+                  Reductions reductions = {}, MemoryModel model = MemoryModel::cxx20) {
+  cli::Subject subject(text, name, merging);
   Budget budget;
   return explore(subject.program(), subject.question(model, reductions), budget);
+}
+
+Answer check(const std::string& name, Merging merging = {}, Reductions reductions = {},
+             MemoryModel model = MemoryModel::cxx20) {
+  return check_text(text_of(name), name, merging, reductions, model);
 }
 
 void expect_same_findings(const Answer& answer, const Answer& reference) {
@@ -62,13 +71,32 @@ TEST_P(EachReduction, ChangesNoFinding) {
                        check(GetParam(), {}, {}, MemoryModel::sc));
 }
 
-INSTANTIATE_TEST_SUITE_P(Scenario, EachReduction,
-                         testing::Values("pin/pin-freezes-tag", "pin/wrong-pin-ignores-lock-bit",
-                                         "header-lock/sweep-against-pinners",
-                                         "header-lock/wrong-relaxed-unlock", "lsn/single-word-needs-no-lock",
-                                         "lsn/wrong-unlocked-halves", "vacuum/cleanup-waits-for-reader",
-                                         "vacuum/wrong-no-wakeup", "killitems/recheck-sees-vacuum"),
-                         test_name);
+INSTANTIATE_TEST_SUITE_P(
+    Scenario, EachReduction,
+    testing::Values("pin/pin-freezes-tag", "pin/wrong-pin-ignores-lock-bit",
+                    "header-lock/sweep-against-pinners", "header-lock/wrong-relaxed-unlock",
+                    "lsn/single-word-needs-no-lock", "lsn/wrong-unlocked-halves",
+                    "vacuum/cleanup-waits-for-reader", "vacuum/wrong-no-wakeup",
+                    "killitems/recheck-sees-vacuum", "eviction/checkpoint-against-hint",
+                    "eviction/wrong-pin-after-mapping-unlock", "split/wrong-insert-without-move-right",
+                    "recent-buffer/recent-against-reader", "root-cache/copy-by-lsn-then-counter",
+                    "root-cache/wrong-counter-without-read-barrier",
+                    "parallel-bitmap/two-workers-one-builder", "parallel-bitmap/wrong-sleep-at-once"),
+    test_name);
+
+// The larger suite is not so large that its searches can no longer fail.
+TEST(LargeScenarios, CatchAWrongVariant) {
+  const auto fault_with = [](const std::string& name, const std::string& variant) {
+    std::string text = text_of("large/" + name);
+    return check_text(text.insert(text.find("Model=none"), "Variant=" + variant + "\n"), name).fault;
+  };
+  EXPECT_EQ(fault_with("sixteen-pinners", "load-then-store-pin").verdict, Verdict::assertion);
+  EXPECT_EQ(fault_with("eight-lsn-readers-and-a-hint", "unlocked-halves"),
+            (Fault{Verdict::assertion, "lsn-is-not-torn"}));
+  EXPECT_EQ(fault_with("cleanup-waits-for-six-readers", "no-wakeup").verdict, Verdict::hang);
+  EXPECT_EQ(fault_with("two-scans-vacuum-and-an-insert", "no-lsn-recheck"),
+            (Fault{Verdict::assertion, "no-live-entry-killed"}));
+}
 
 // Each backend is before its pin, between pin and unpin, or done. More states mean that the loops have
 // stopped collapsing, and fewer that coverage was lost.

@@ -38,7 +38,10 @@ TEST(Symmetry, AndTheOtherOrderingReductionsChangeNoFindingOnRandomScenarios) {
                                             .guarded_tokens = false,
                                             .symmetry = false,
                                             .parking = false,
-                                            .late_sleeps = false};
+                                            .late_sleeps = false,
+                                            .shadowed_stores = false,
+                                            .guarded_floors = false,
+                                            .loop_heads = false};
   constexpr std::array variants = {
       "", "", "", "Variant=pin-forgets-usage", "Variant=pin-ignores-lock-bit", "Variant=unlocked-halves"};
   std::map<Verdict, int> tally;

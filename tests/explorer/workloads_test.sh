@@ -14,13 +14,16 @@ plant() {
   count=$((count + 1))
 }
 
-for workload in pins-6 lsn-4 cleanup-4 latch-3; do
+for workload in pins-6 lsn-4 cleanup-4 latch-3 pg-pins-16 pg-lsn-8 pg-cleanup-4; do
   plant "$workload" pass ''
 done
 plant pins-3 condition 's/if (atomic_compare_exchange_strong(state, &seen, wanted))/atomic_store(state, wanted);/'
 plant lsn-6 race '/atomic_thread_fence/d'
 plant cleanup-6 race 's/(unlocked & REFERENCES) == 1/(unlocked \& REFERENCES) >= 1/'
 plant cleanup-4 hang '/atomic_store(signal, 1)/d'
+plant pg-pins-6 condition 's/if (pg_atomic_compare_exchange_u32(state, &seen, wanted))/pg_atomic_write_u32(state, wanted);/'
+plant pg-lsn-8 race '/atomic_thread_fence/d'
+plant pg-cleanup-4 hang '/atomic_store(signal, 1)/d'
 for barrier in 'before the test' 'after setting' 'after resetting' 'before sleeping'; do
   plant latch-2 hang "/$barrier/d"
 done

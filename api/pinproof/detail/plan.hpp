@@ -75,11 +75,17 @@ struct Call {
   }
 };
 
+// Its address names a type, even where the user's code has no RTTI.
+template <class T>
+inline char type_tag = 0;
+
 struct Operation {
   std::string name;  // "add"
   std::string text;  // "add(1)"
   std::function<std::string(void*)> run;
   std::function<std::string(std::any&)> run_on_specification = nullptr;
+  // Of the body and the arguments. Two operations with the same type and text are the same.
+  const char* type = nullptr;
 };
 
 struct Plan {
@@ -98,8 +104,9 @@ Operation erase(const Call<Body, Arguments...>& call) {
   Operation operation{call.name, call.name + tuple_to_text(call.arguments), [call](void* object) {
                         return call.run_on(*std::launder(static_cast<Object*>(object)));
                       }};
+  using Erased = Call<Body, Arguments...>;
+  operation.type = &type_tag<Erased>;
   if constexpr (!std::is_void_v<Specification>) {
-    using Erased = Call<Body, Arguments...>;
     static_assert(std::is_same_v<typename Erased::template ResultOn<Object>,
                                  typename Erased::template ResultOn<Specification>>,
                   "pinproof: a call must return the same type from the object and from the specification");
