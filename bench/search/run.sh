@@ -1,18 +1,16 @@
 #!/usr/bin/env bash
 # Measures the explorer beside Spin and Relacy, and prints the tables of docs/speed.md.
-# usage: run.sh [rivals] [reach] [large] [memory] [workers]     With no argument, all but `workers`.
+# usage: run.sh [SECTION]...     With no argument, all. `corpus` needs PINPROOF_CORPUS, a folder of litmus files.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=scripts/common.sh
 source "$here/../../scripts/common.sh"
 
-sections=("$@")
-if [[ $# -eq 0 ]]; then
-  sections=(rivals reach large memory)
-fi
+all_sections='rivals reach large memory reductions workers corpus'
+read -ra sections <<<"${*:-$all_sections}"
 for section in "${sections[@]}"; do
-  if [[ ! $section =~ ^(rivals|reach|large|memory|workers)$ ]]; then
-    echo "usage: $0 [rivals] [reach] [large] [memory] [workers]" >&2
+  if [[ " $all_sections " != *" $section "* ]]; then
+    echo "usage: $0 [SECTION]...    The sections are: $all_sections" >&2
     exit 2
   fi
 done
@@ -44,18 +42,19 @@ fail() {
   exit 1
 }
 
-check_file() {
-  measure "$pinproof" check --format json --memory-model cxx20 --timeout "$pinproof_seconds" "$1"
+# check_workload NAME [OPTION]...    NAME is a workload, or a scenario of the larger suite.
+check_workload() {
+  local file=$root/litmus/large/$1.litmus
+  if [[ ! -e $file ]]; then
+    file=$scratch/$1.litmus
+    "$here/workload.sh" "$1" >"$file"
+  fi
+  measure "$pinproof" check --format json --memory-model cxx20 --timeout "$pinproof_seconds" "${@:2}" "$file"
   [[ $status -eq 0 || $status -eq 3 ]] || fail "$1"
   states=$(jq '.results[0].states' "$scratch/output")
   if [[ $status -eq 3 ]]; then
     states="unfinished at $states"
   fi
-}
-
-check_workload() {
-  "$here/workload.sh" "$1" >"$scratch/$1.litmus"
-  check_file "$scratch/$1.litmus"
 }
 
 # Only the compiled verifier is timed.
@@ -113,18 +112,19 @@ rivals() {
 reach() {
   local workload
   heading Workload States Seconds MB
-  for workload in pins-256 lsn-24 cleanup-10 latch-5; do
+  for workload in pins-256 lsn-24 cleanup-10 latch-5 pg-pins-256 pg-lsn-24 pg-cleanup-10; do
     check_workload "$workload"
     row "$workload" "$states" "$seconds" "$megabytes"
   done
 }
 
 large() {
-  local file
+  local file name
   heading Scenario States Seconds MB
-  for file in "$root"/litmus/large/*.litmus "$here"/workloads/*.litmus; do
-    check_file "$file"
-    row "$(basename "$file" .litmus)" "$states" "$seconds" "$megabytes"
+  for file in "$root"/litmus/large/*.litmus; do
+    name=$(basename "$file" .litmus)
+    check_workload "$name"
+    row "$name" "$states" "$seconds" "$megabytes"
   done
 }
 
@@ -133,10 +133,39 @@ memory() {
   check_workload pins-1
   empty=$(<"$scratch/peak")
   heading Workload States MB 'Bytes a state'
-  for workload in cleanup-6 cleanup-10; do
+  for workload in cleanup-10 cleanup-18 latch-4 latch-5; do
     check_workload "$workload"
     row "$workload" "$states" "$megabytes" "$(calculate %.0f "($(<"$scratch/peak") - $empty) * 1024 / $states")"
   done
+}
+
+# Each reduction, on a search that it is there for.
+reductions() {
+  local reduction workload with
+  heading Reduction Workload 'With it: states' Seconds 'Without: states' Seconds
+  while read -r reduction workload; do
+    check_workload "$workload"
+    with=("$states" "$seconds")
+    check_workload "$workload" --no-reduction "$reduction"
+    row "\`$reduction\`" "$workload" "${with[@]}" "$states" "$seconds"
+  done <<'END'
+futile-reads pg-cleanup-5
+loop-collapse pins-7
+floors latch-3
+dead-views cleanup-10
+eager-steps latch-4
+ordered-atomics two-scans-vacuum-and-an-insert
+uncontended-steps cleanup-10
+guarded-tokens cleanup-8
+symmetry cleanup-6
+parking latch-4
+fence-floors latch-4
+late-sleeps cleanup-waits-for-six-readers
+shadowed-stores eight-lsn-readers-and-a-hint
+guarded-floors cleanup-10
+loop-heads two-scans-vacuum-and-an-insert
+fenced-loops pg-pins-7
+END
 }
 
 workers() {
@@ -146,6 +175,22 @@ workers() {
     measure "$pinproof" check --jobs "$count"
     [[ $status -eq 0 ]] || fail 'The built-in suite'
     row "\`--jobs $count\`" "$wall" "$seconds"
+  done
+}
+
+corpus() {
+  local count
+  if [[ -z ${PINPROOF_CORPUS:-} ]]; then
+    printf '\nNo corpus was timed: PINPROOF_CORPUS is not set.\n'
+    return
+  fi
+  heading Corpus Files 'Wall-clock seconds' 'CPU seconds'
+  for count in 1 2; do
+    # Many of a corpus's files race, or ask for an outcome that cannot be, so status 1 is no failure here.
+    measure "$pinproof" check --format json --jobs "$count" "$PINPROOF_CORPUS"
+    jq -e 'all(.results[]; .verdict != "incomplete" and .verdict != "error")' "$scratch/output" >/dev/null ||
+      fail 'The corpus'
+    row "\`--jobs $count\`" "$(jq '.results | length' "$scratch/output")" "$wall" "$seconds"
   done
 }
 

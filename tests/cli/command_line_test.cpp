@@ -164,7 +164,7 @@ TEST_F(CommandLine, AHistoryThatGrowsForEverGivesIncomplete) {
   const Json result = check(
       "C watched\n{}\nP0 (atomic_int* x) { for (;;) atomic_fetch_add_explicit(x, 1, memory_order_relaxed); "
       "}\n"
-      "P1 (atomic_int* x) { atomic_load_explicit(x, memory_order_relaxed); }",
+      "P1 (atomic_int* x) { int r = atomic_load_explicit(x, memory_order_relaxed); }\nlocations [1:r;]",
       // A parked reader would keep no store, and the counter would run on to the memory limit.
       "--no-reduction parking");
   EXPECT_EQ(result.at("verdict"), "incomplete");
