@@ -24,6 +24,15 @@ void report(Answer& answer, const Program& program, const Question& question, co
   answer.counterexample = {std::move(token), std::move(execution), std::move(trace)};
 }
 
+// A collapsed loop stands for all its waits, which may be in different calls. It keeps every hang, but not
+// every name of one. So a hang that was found only under other names is looked for again with the loops as
+// written.
+bool may_hide_name(const SearchResult& result, const Fault& sought) {
+  const auto is_hang = [](const auto& found) { return found.first.verdict == Verdict::hang; };
+  return sought.verdict == Verdict::hang && !result.limit && !result.faults.contains(sought) &&
+         std::ranges::any_of(result.faults, is_hang);
+}
+
 class Explorer {
  public:
   Explorer(Program& program, const Question& question, const Reductions& reductions, Budget& budget)
@@ -47,6 +56,11 @@ class Explorer {
     search_everything();
     if (reductions_.eager_steps && must_look_past_race()) {
       reductions_.eager_steps = false;
+      search_everything();
+    }
+    if (reductions_.loop_collapse && question_.expected && !question_.expected->subject.empty() &&
+        may_hide_name(result_, *question_.expected)) {
+      reductions_.loop_collapse = false;
       search_everything();
     }
     answer_.states = result_.states;
@@ -80,6 +94,7 @@ class Explorer {
   SearchOptions options_to_find(const Fault& fault, MemoryModel model) {
     SearchOptions options = main_options(model);
     options.sought = fault;
+    options.seeks_exactly = true;
     if (fault.verdict == Verdict::not_linearizable && model == MemoryModel::sc) {
       options.monitor = &*real_time_;
     } else if (fault.verdict == Verdict::not_linearizable) {
@@ -228,7 +243,12 @@ class Explorer {
     if (question_.model == MemoryModel::sc || (!may_need_weak_memory && !may_sleep_late)) {
       return UnderSc::yes;
     }
-    const SearchResult under_sc = search(knowledge_, options_to_find(fault, MemoryModel::sc));
+    SearchOptions options = options_to_find(fault, MemoryModel::sc);
+    SearchResult under_sc = search(knowledge_, options);
+    if (may_need_weak_memory && options.reductions.loop_collapse && may_hide_name(under_sc, fault)) {
+      options.reductions.loop_collapse = false;
+      under_sc = search(knowledge_, options);
+    }
     if (prefer(fault, under_sc, witness) || !may_need_weak_memory) {
       return UnderSc::yes;
     }

@@ -67,6 +67,9 @@ void Pass::explore(std::uint64_t patience) {
       }
       layer_end = store_.size();
     }
+    if (id > options_.most_states) {
+      throw LimitReached(fmt::format("reached the limit of {} states", options_.most_states));
+    }
     was_given_up_ = id > patience && !is_trusted();
     if (has_sought_paths() || was_given_up_) {
       return;
@@ -200,7 +203,8 @@ void Pass::sight(const std::vector<Fault>& faults, StateId id) {
 
 void Pass::sight_hang(StateId id) {
   for (ThreadId thread = 0; thread < layout_.threads; ++thread) {
-    const std::vector<SpinStep> spin = spin_through_calls(knowledge_, current_, thread);
+    const std::vector<SpinStep> spin =
+        spin_through_calls(knowledge_, current_, thread, current_.threads[thread].local);
     if (spin.empty() && !is_finished(knowledge_.automaton(), current_.threads[thread])) {
       sight(judge_.hang_faults(thread, current_.threads[thread].local), id);
     }
@@ -218,7 +222,8 @@ bool Pass::ends_search(const Fault& fault) const {
            fault.verdict == Verdict::error;
   }
   // A condition's verdict comes with every outcome.
-  return fault.meets(*options_.sought) && fault.verdict != Verdict::condition;
+  return (options_.seeks_exactly ? fault == *options_.sought : fault.meets(*options_.sought)) &&
+         fault.verdict != Verdict::condition;
 }
 
 void Pass::sweep_graph() {

@@ -50,7 +50,7 @@ class Pass {
   // In pass_witness.cpp.
   void find_executions();
   std::vector<Step> steps_along(const std::vector<StateGraph::Edge>& path, const Fault& fault);
-  std::vector<Step> steps_into_spin(ThreadId thread, const Fault& fault);
+  std::vector<Step> steps_into_spin(ThreadId thread, LocalState local, const Fault& fault);
   ThreadOrder names_to_show(const std::vector<Step>& steps, const ThreadOrder& real, const Fault& fault);
 
   Knowledge& knowledge_;

@@ -53,7 +53,8 @@ std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, c
     store_.load(edge.to, current_);
   }
   for (ThreadId thread = 0; fault.verdict == Verdict::hang && thread < layout_.threads; ++thread) {
-    for (Step step : steps_into_spin(thread, fault)) {
+    const LocalState local = retry_states[real[thread]].value_or(current_.threads[thread].local);
+    for (Step step : steps_into_spin(thread, local, fault)) {
       step.thread = real[thread];
       steps.push_back(step);
     }
@@ -65,9 +66,9 @@ std::vector<Step> Pass::steps_along(const std::vector<StateGraph::Edge>& path, c
   return steps;
 }
 
-// From current_ to where the thread spins, and if it can, into the call that the fault names.
-std::vector<Step> Pass::steps_into_spin(ThreadId thread, const Fault& fault) {
-  const std::vector<SpinStep> spin = spin_through_calls(knowledge_, current_, thread);
+// From `local` to where the thread spins in current_, and if it can, into the call that the fault names.
+std::vector<Step> Pass::steps_into_spin(ThreadId thread, LocalState local, const Fault& fault) {
+  const std::vector<SpinStep> spin = spin_through_calls(knowledge_, current_, thread, local);
   auto last = std::ranges::find_if(spin, [&](const SpinStep& step) {
     return step.is_in_cycle && std::ranges::count(judge_.hang_faults(thread, step.to), fault) > 0;
   });
@@ -75,8 +76,7 @@ std::vector<Step> Pass::steps_into_spin(ThreadId thread, const Fault& fault) {
     last = std::ranges::find(spin, true, &SpinStep::is_in_cycle);
   }
   std::vector<Step> steps;
-  if (last != spin.end() &&
-      knowledge_.calls(thread, last->to) != knowledge_.calls(thread, current_.threads[thread].local)) {
+  if (last != spin.end() && knowledge_.calls(thread, last->to) != knowledge_.calls(thread, local)) {
     std::transform(spin.begin(), last + 1, std::back_inserter(steps),
                    [](const SpinStep& step) { return step.step; });
   }

@@ -4,6 +4,19 @@
 #include "checker/search/walks.hpp"
 
 namespace pinproof::checker {
+namespace {
+
+// An approximate search can be endless where the real one is small. So each time that it outgrows its plan,
+// the exact search gets a share of the states that it took.
+SearchResult try_exactly(Automaton& automaton, SearchOptions options, std::uint64_t states_taken) {
+  constexpr std::uint64_t share = 16;
+  options.reductions.fenced_loops = false;
+  options.most_states = states_taken / share;
+  Knowledge knowledge(automaton);
+  return search(knowledge, options);
+}
+
+}  // namespace
 
 SearchResult scout(Knowledge& knowledge, const Reductions& reductions, const std::optional<Fault>& sought) {
   constexpr std::uint64_t patience = 1U << 10U;
@@ -39,6 +52,11 @@ SearchResult search(Knowledge& knowledge, const SearchOptions& options) {
       const bool was_given_up = pass->was_given_up();
       pass.reset();
       earlier = std::move(result);
+      if (was_given_up && earlier.is_approximate) {
+        if (SearchResult exact = try_exactly(knowledge.automaton(), options, earlier.states); !exact.limit) {
+          return exact;
+        }
+      }
       if (was_given_up) {
         patience = 16 * earlier.states;
         walk_to_learn(knowledge, options, patience / 2);

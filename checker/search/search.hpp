@@ -4,6 +4,7 @@
 // each planned from the Knowledge of those before, and trusts only a pass that teaches it nothing new.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -27,8 +28,12 @@ struct SearchOptions {
   // With one, the search looks on past other faults until it meets this. With none, it ends at the first
   // race, assertion or error.
   std::optional<Fault> sought;
+  // An empty subject is then a name like any other, and not met by all.
+  bool seeks_exactly = false;
   // If any are given, the search ends once it has taken them all.
   PathSet sought_paths = 0;
+  // A pass that would be longer ends as at a limit.
+  std::uint64_t most_states = std::numeric_limits<std::uint64_t>::max();
 };
 
 struct SearchResult {

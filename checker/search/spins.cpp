@@ -24,10 +24,10 @@ std::optional<SpinStep> idle_step(Automaton& automaton, ThreadId thread, LocalSt
 
 }  // namespace
 
-std::vector<SpinStep> spin_through_calls(const Knowledge& knowledge, const State& state, ThreadId thread) {
+std::vector<SpinStep> spin_through_calls(const Knowledge& knowledge, const State& state, ThreadId thread,
+                                         LocalState head) {
   constexpr std::size_t longest_spin = 128;
   Automaton& automaton = knowledge.automaton();
-  const LocalState head = state.threads[thread].local;
   if (state.threads[thread].asleep_on || !reads_value(automaton.action(head).kind)) {
     return {};
   }

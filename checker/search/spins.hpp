@@ -15,8 +15,9 @@ struct SpinStep {
   bool is_in_cycle = false;  // the thread comes back to `to`
 };
 
-// The steps by which the thread gets into a spin on the newest value, and once round it. Empty if it does not
-// spin, or stays inside the same calls.
-std::vector<SpinStep> spin_through_calls(const Knowledge& knowledge, const State& state, ThreadId thread);
+// The steps by which the thread gets from `head` into a spin on the newest value, and once round it. Empty if
+// it does not spin, or stays inside the same calls.
+std::vector<SpinStep> spin_through_calls(const Knowledge& knowledge, const State& state, ThreadId thread,
+                                         LocalState head);
 
 }  // namespace pinproof::checker

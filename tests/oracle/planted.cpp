@@ -9,7 +9,7 @@ namespace pinproof::oracle {
 namespace {
 
 constexpr std::string_view shorthands = R"(
-{ int x = 0; int y = 0; int z = 0; int data = 0; }
+{ int w = 0; int x = 0; int y = 0; int z = 0; int data = 0; }
 #define relaxed memory_order_relaxed
 #define acquire memory_order_acquire
 #define release memory_order_release
@@ -38,6 +38,9 @@ void expect_fault(const Planted& planted, const checker::Fault& expected) {
       ASSERT_TRUE(answer.fault.meets(expected))
           << to_string(answer.fault.verdict) << " " << answer.fault.subject << " under " << to_string(model)
           << " with " << setting.name << ": " << answer.message;
+      if (planted.under_sc) {
+        ASSERT_EQ(answer.counterexample.value().under_sc, planted.under_sc) << "with " << setting.name;
+      }
     }
   }
 }

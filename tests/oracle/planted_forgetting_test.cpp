@@ -122,13 +122,14 @@ TEST(ShadowedStores, KeepAStoreThatReleasesLess) {
                {Verdict::race, "data"});
 }
 
+// P3 hears through P2, so that the last store to x is its only link to P0's fence.
 TEST(ShadowedStores, KeepAStoreThatFewerFencesPrecede) {
   expect_fault({.body = R"(
-      P0 () { store(y, 1, relaxed); fence(seq_cst); int r = load(x, relaxed); }
-      P1 () { add(x, 1, relaxed); add(x, 1, relaxed); store(z, 1, relaxed); }
-      P2 () { int r = 1; if (load(z, relaxed) && load(x, relaxed)) { fence(seq_cst); r = load(y, relaxed); } }
-      exists (0:r=1 /\ 2:r=0))"},
-               {Verdict::pass});
+      P0 () { store(y, 1, relaxed); fence(seq_cst); store(data, 1, release); }
+      P1 () { add(x, 1, relaxed); if (load(data, acquire)) { add(x, 1, relaxed); store(z, 1, relaxed); } }
+      P2 () { if (load(z, relaxed)) store(w, 1, relaxed); }
+      P3 () { if (load(w, relaxed) && load(x, relaxed)) { fence(seq_cst); assert(load(y, relaxed)); } })"},
+               {Verdict::assertion});
 }
 
 TEST(ShadowedStores, KeepAGapThatAStoreCanFillAfterAnEarlierUpdate) {

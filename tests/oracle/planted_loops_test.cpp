@@ -78,6 +78,41 @@ TEST(LoopCollapse, NamesAHangByEachCallOfItsRound) {
                {Verdict::hang, "second"});
 }
 
+TEST(LoopCollapse, KeepsTheNameOfAWaitThatOnlyARetryReaches) {
+  expect_fault({"Expect=hang\nBreaks=wait_again", R"(
+      void wait_first() { while (load(x, relaxed)); }
+      void wait_again() { while (load(x, relaxed)); }
+      P0 () { wait_first(); int e = 0; while (!cas(x, e, 2, relaxed)) { wait_again(); e = 0; } }
+      P1 () { int e = 0; cas(x, e, 1, relaxed); })"},
+               {Verdict::hang, "wait_again"});
+}
+
+TEST(LoopCollapse, DoesNotBlameWeakMemoryForAWaitThatOnlyARetryReaches) {
+  expect_fault({.headers = "Expect=hang\nBreaks=wait_again",
+                .body = R"(
+      void wait_first() { while (load(x, relaxed)); }
+      void wait_again() { while (load(x, relaxed)); }
+      P0 () {
+        if (load(z, relaxed) && !load(y, relaxed)) wait_again();
+        wait_first();
+        int e = 0;
+        while (!cas(x, e, 2, relaxed)) { wait_again(); e = 0; }
+      }
+      P1 () { int e = 0; cas(x, e, 1, relaxed); store(y, 1, relaxed); store(z, 1, relaxed); })",
+                .under_sc = checker::UnderSc::yes},
+               {Verdict::hang, "wait_again"});
+}
+
+TEST(Hang, WithNoNameIsSoughtUnderScPastOneThatHasAName) {
+  expect_fault({.body = R"(
+      void spin() { while (!load(w, relaxed)); }
+      P0 () { if (!load(x, relaxed)) spin(); while (!load(y, relaxed)) futex_wait(&y, 0); }
+      P1 () { store(x, 1, relaxed); while (!load(z, relaxed)); store(y, 1, relaxed); }
+      P2 () { store(z, 1, relaxed); })",
+                .under_sc = checker::UnderSc::yes},
+               {Verdict::hang});
+}
+
 TEST(FutileReads, KeepASpinThatItselfRaces) {
   expect_fault({.body = R"(
       P0 () { x = 0; store(x, 1, release); }
@@ -111,6 +146,21 @@ TEST(LoopHeads, NameAHangByTheCallThatTheThreadIsReallyIn) {
       void wait_again() { int e; while ((e = load(x, relaxed)) != 2) if (e == 0) cas(x, e, 1, relaxed); }
       P0 () { int e = load(x, relaxed); if (e == 0) cas(x, e, 1, relaxed); if (e != 2) wait_again(); })"},
                {Verdict::hang, "wait_again"});
+}
+
+TEST(LoopHeads, EnterASpinFromWhereTheThreadReallyIs) {
+  expect_fault({.body = R"(
+      void back_off() { fence(acquire); }
+      void run() {
+        for (;;) {
+          int e = load(x, relaxed);
+          if (e == 0) cas(x, e, 1, relaxed);
+          while (load(x, relaxed) == 0) { e = 0; cas(x, e, 1, relaxed); }
+          back_off();
+        }
+      }
+      P0 () { run(); })"},
+               {Verdict::hang});
 }
 
 TEST(LoopHeads, TakeNoPathThatOnlyAFirstTryWould) {
@@ -215,6 +265,18 @@ TEST(FencedLoops, TakeNoPathThatOnlyTheUpperBoundHas) {
         if (e && !load(y, relaxed)) reached("stale");
       })"},
                {Verdict::condition});
+}
+
+TEST(FencedLoops, AreNotLostInAnEndlessBranchThatOnlyTheUpperBoundHas) {
+  expect_fault({.body = R"(
+      P0 () { store(y, 1, relaxed); store(x, 1, release); }
+      P1 () {
+        while (!load(x, relaxed));
+        fence(seq_cst);
+        while (!load(x, relaxed));
+        if (!load(y, relaxed)) for (;;) add(z, 1, relaxed);
+      })"},
+               {Verdict::pass});
 }
 
 TEST(FencedLoops, KeepAWayRoundTheFence) {
