@@ -15,7 +15,7 @@ using checker::Answer;
 using checker::MemoryModel;
 using checker::Verdict;
 
-// Fences keep the explorer from collapsing loops, so a search with them is the last resort. The executions
+// Fences make a large search several times larger, so a search with them is the last resort. The executions
 // under full barriers include every sequentially consistent one, and are included in those of weaker code.
 // Where those two bounds agree, they are the answer.
 class BitcodeSearch {
