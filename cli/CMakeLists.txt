@@ -10,6 +10,7 @@ add_library(
   agreement.cpp
   check_file.cpp
   command_line.cpp
+  inbox.cpp
   inputs.cpp
   process.cpp
   progress_line.cpp
@@ -22,9 +23,10 @@ target_link_libraries(pinproof_cli PUBLIC pinproof_subject Boost::program_option
 add_executable(pinproof delegate.cpp graph_file.cpp junit_format.cpp main.cpp options.cpp)
 target_link_libraries(pinproof PRIVATE pinproof_cli pugixml::pugixml)
 target_compile_definitions(pinproof PRIVATE PINPROOF_VERSION="${PROJECT_VERSION}")
-# Nothing here is hot, and optimising the JSON library takes long.
+# Little here is hot, and optimising the JSON library takes long. Not -O0: the linker would take the command's slow
+# copies of library templates for the explorer too.
 target_compile_options(pinproof_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(pinproof PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_options(pinproof PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(pinproof pinproof-relacy)
 
 # The built-in suite is read where it lies, so an edit to a scenario needs no rebuild.

@@ -1,5 +1,5 @@
-// Checks files in parallel, each in a process of its own: its memory is measured alone and comes back
-// whole, and a crash costs one verdict.
+// Checks files in parallel, in worker processes: a search's memory is measured alone and comes back whole,
+// and a crash costs one verdict. Only files that take a few milliseconds follow one another in a process.
 #pragma once
 
 #include <functional>

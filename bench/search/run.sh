@@ -128,14 +128,16 @@ large() {
   done
 }
 
+# The first search is cut short, which gives the same states' size at a tenth of their number.
 memory() {
-  local workload empty
+  local empty limit
   check_workload pins-1
   empty=$(<"$scratch/peak")
-  heading Workload States MB 'Bytes a state'
-  for workload in cleanup-10 cleanup-18 latch-4 latch-5; do
-    check_workload "$workload"
-    row "$workload" "$states" "$megabytes" "$(calculate %.0f "($(<"$scratch/peak") - $empty) * 1024 / $states")"
+  heading 'latch-5 with' States MB 'Bytes a state'
+  for limit in 56 2048; do
+    check_workload latch-5 --max-memory "$limit"
+    row "\`--max-memory $limit\`" "$states" "$megabytes" \
+      "$(calculate %.0f "($(<"$scratch/peak") - $empty) * 1024 / ${states##* }")"
   done
 }
 

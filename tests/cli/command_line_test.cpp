@@ -199,6 +199,37 @@ TEST_F(CommandLine, AnInterruptKeepsWhatHasFinished) {
   EXPECT_EQ(run.status, 3);
 }
 
+TEST_F(CommandLine, AWorkerThatDiesCostsOneVerdict) {
+  const std::string quick = "C quick\n{}\nP0 (atomic_int* x) { atomic_store(x, 1); }";
+  write("a.litmus", quick);
+  write("b.litmus", endless);
+  write("c.litmus", quick);
+  const Finished run = shell("ulimit -t 1; pinproof check --jobs 1 --format json a.litmus b.litmus c.litmus");
+  const Json results = run.results();
+  EXPECT_EQ(results.at(0).at("verdict"), "pass");
+  EXPECT_THAT(results.at(1).at("message").get<std::string>(), has("the worker ended with no result"));
+  EXPECT_EQ(results.at(2).at("verdict"), "pass");
+  EXPECT_EQ(run.status, 2);
+}
+
+TEST_F(CommandLine, SmallFilesThatShareAWorkerKeepTheirOwnResults) {
+  constexpr int count = 60;
+  for (int index = 0; index < count; ++index) {
+    const std::string value = index % 7 == 3 ? "nonsense" : std::to_string(index);
+    write(std::to_string(100 + index) + ".litmus",
+          "C small\n{}\nP0 (atomic_int* x) { atomic_store(x, " + value + "); }\nlocations [x;]");
+  }
+  const Json results = shell("pinproof check --jobs 2 --format json .").results();
+  ASSERT_EQ(results.size(), count);
+  for (int index = 0; index < count; ++index) {
+    if (index % 7 == 3) {
+      EXPECT_EQ(results[index].at("verdict"), "error");
+    } else {
+      EXPECT_EQ(results[index].at("outcomes"), Json::array({{{"x", index}}}));
+    }
+  }
+}
+
 TEST_F(CommandLine, ResultsDependOnNeitherJobsNorShards) {
   const auto results = [&](const std::string& options) {
     Json all = shell("pinproof check --format json header-lock " + options).results();
