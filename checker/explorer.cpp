@@ -270,6 +270,7 @@ class Explorer {
     options.reductions.parking = false;
     options.reductions.uncontended_steps = false;
     options.reductions.ordered_atomics = false;
+    options.most_states = 16 * most_states;
     if (answer_.states <= most_states && options.reductions != reductions_) {
       Knowledge knowledge(automaton_);
       prefer(fault, search(knowledge, options), witness);

@@ -45,7 +45,7 @@ class Knowledge {
     bool has_failed = false;
     bool sleeps = false;
     bool has_fences = false;
-    std::vector<Try> tries;  // the head and its retry states
+    std::vector<Try> tries;                            // the head and its retry states
     std::unordered_set<Try, absl::Hash<Try>> has_try;  // g++ 12 warns, wrongly, of moving an Abseil set
     // For reductions/loop_heads.
     bool is_uniform = true;
