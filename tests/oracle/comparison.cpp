@@ -18,8 +18,9 @@ Outcomes in_order(const Outcomes& outcomes, const std::vector<litmus::ObservedNa
   for (const checker::Outcome& outcome : outcomes) {
     checker::Outcome values;
     for (const std::string& name : names) {
-      values.push_back(
-          outcome.at(std::ranges::find(columns, name, &litmus::ObservedName::name) - columns.begin()));
+      // Every variable is an int, but a library's are observed as unsigned.
+      values.push_back(static_cast<std::int32_t>(
+          outcome.at(std::ranges::find(columns, name, &litmus::ObservedName::name) - columns.begin())));
     }
     ordered.insert(values);
   }
