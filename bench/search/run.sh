@@ -128,13 +128,13 @@ large() {
   done
 }
 
-# The first search is cut short, which gives the same states' size at a tenth of their number.
+# The first two searches are cut short, which gives two sizes of one program.
 memory() {
   local empty limit
   check_workload pins-1
   empty=$(<"$scratch/peak")
   heading 'latch-5 with' States MB 'Bytes a state'
-  for limit in 56 2048; do
+  for limit in 56 560 2048; do
     check_workload latch-5 --max-memory "$limit"
     row "\`--max-memory $limit\`" "$states" "$megabytes" \
       "$(calculate %.0f "($(<"$scratch/peak") - $empty) * 1024 / ${states##* }")"
