@@ -40,6 +40,14 @@ TEST_F(StressScenario, TheHistogramCountsEveryRunAndTheDelaysVaryTheOutcome) {
   EXPECT_FALSE(Json::parse(run.out).contains("workload"));
 }
 
+// Without their symmetry these would have 3^16 states.
+TEST_F(StressScenario, ManyIdenticalBackendsGetAPrediction) {
+  const Finished run = stress(read_file(PINPROOF_SOURCE_DIR "/litmus/large/sixteen-pinners.litmus"),
+                              "--runs 5 --max-memory 100");
+  ASSERT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_EQ(run.result().at("runs"), 5);
+}
+
 TEST_F(StressScenario, EveryProtocolRuns) {
   const Json listed = Json::parse(shell("pinproof list --format json").out);
   std::map<std::string, Json> smallest;

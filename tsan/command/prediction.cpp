@@ -30,6 +30,7 @@ class NotingProgram : public checker::Program {
   [[nodiscard]] const std::vector<checker::Location>& locations() const override {
     return program_.locations();
   }
+  std::optional<std::uint32_t> role(checker::ThreadId thread) override { return program_.role(thread); }
   checker::Resumed start(checker::ThreadId thread) override { return program_.start(thread); }
   checker::Resumed resume(checker::LocalState state, checker::Reply reply) override {
     return program_.resume(state, reply);
