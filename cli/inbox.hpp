@@ -6,27 +6,26 @@
 
 #include <cstddef>
 
+#include "cli/shared.hpp"
+
 namespace pinproof::cli {
 
 class Inbox {
  public:
   // Throws std::system_error.
   Inbox();
-  Inbox(const Inbox&) = delete;
-  Inbox& operator=(const Inbox&) = delete;
-  ~Inbox();
 
   // The last number must have been received.
   void send(std::size_t number) const;
   [[nodiscard]] std::size_t receive() const;
 
  private:
-  struct Shared {
+  struct Slot {
     sem_t is_full;
     std::size_t number;
   };
 
-  Shared* shared_;
+  Shared<Slot> shared_;
 };
 
 }  // namespace pinproof::cli

@@ -10,7 +10,6 @@
 #include <list>
 #include <utility>
 
-#include "checker/litmus/prelude.hpp"
 #include "cli/inbox.hpp"
 #include "cli/process.hpp"
 
@@ -169,8 +168,6 @@ std::vector<Json> check_in_workers(const std::vector<Input>& inputs, CheckOption
                                    const WorkerListener& listener) {
   catch_interrupts();
   options.limits.interrupted = &is_interrupted;
-  // Parsed once here, the workers inherit it.
-  litmus::c_prelude();
   std::vector<Json> results(inputs.size());
   std::list<Worker> workers;
   std::size_t started = 0;

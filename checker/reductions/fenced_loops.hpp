@@ -12,29 +12,13 @@
 // searches again without this reduction. The paths that it took do not count.
 #pragma once
 
-#include "checker/automaton.hpp"
+#include "checker/search/move.hpp"
 
 namespace pinproof::checker {
 
-// Where a thread stands once it has passed the seq_cst fences that come next.
-struct PastBarriers {
-  Resumed next;
-  bool is_fenced = false;
-};
-
-inline PastBarriers past_barriers(Automaton& automaton, Resumed from) {
-  // A loop may have nothing but fences.
-  constexpr int most_fences = 8;
-  PastBarriers past{from};
-  for (int fences = 0; fences < most_fences; ++fences) {
-    if (const Action& action = automaton.action(past.next.state);
-        action.kind != ActionKind::fence || action.order != Order::seq_cst) {
-      break;
-    }
-    const Resumed after = automaton.next(past.next.state);
-    past = {{after.state, past.next.paths | after.paths}, true};
-  }
-  return past;
+// A loop with a weaker fence in it does not collapse.
+inline PastFences past_barriers(Automaton& automaton, const Move& move) {
+  return past_fences(automaton, move, Order::seq_cst);
 }
 
 }  // namespace pinproof::checker

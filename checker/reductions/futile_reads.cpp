@@ -2,22 +2,10 @@
 
 namespace pinproof::checker {
 
-Resumed past_fences(Automaton& automaton, const Move& move) {
-  // A loop round with more fences than this is not worth recognising, and a loop may have nothing else.
-  constexpr int most_fences = 8;
-  Resumed next = move.next;
-  for (int fences = 0; fences < most_fences && automaton.action(next.state).kind == ActionKind::fence;
-       ++fences) {
-    const Resumed after = automaton.next(next.state);
-    next = {after.state, next.paths | after.paths};
-  }
-  return next;
-}
-
 bool changes_nothing(Automaton& automaton, LocalState state, Value value, const Move& move) {
   const bool keeps_value =
       move.kind == Move::Kind::read || (move.kind == Move::Kind::update && move.written == value);
-  return keeps_value && past_fences(automaton, move).state == state;
+  return keeps_value && past_fences(automaton, move).next.state == state;
 }
 
 bool is_deletable(const Layout& layout, LocationId location, const Move& move) {

@@ -20,9 +20,6 @@
 
 namespace pinproof::checker {
 
-// Where the thread stands after the move and the fences that directly follow it.
-Resumed past_fences(Automaton& automaton, const Move& move);
-
 // Whether the move leaves the value and the thread as they were.
 bool changes_nothing(Automaton& automaton, LocalState state, Value value, const Move& move);
 

@@ -51,8 +51,8 @@ bool LoopCollapse::may_retry(LocalState state) {
   return false;
 }
 
-PastBarriers LoopCollapse::after(const Move& move) {
-  return passes_fences_ ? past_barriers(automaton_, move.next) : PastBarriers{move.next};
+PastFences LoopCollapse::after(const Move& move) {
+  return passes_fences_ ? past_barriers(automaton_, move) : PastFences{move.next};
 }
 
 bool LoopCollapse::is_retry(LocationId location, const Move& move) {
@@ -90,7 +90,7 @@ std::optional<Move> LoopCollapse::solo_run(LocalState state, Value value) {
     if (move.kind == Move::Kind::sleep) {
       return as_sleep(move, strongest_read);
     }
-    const PastBarriers again = after(move);
+    const PastFences again = after(move);
     const auto seen = std::span(visited).first(steps + 1);
     const bool is_back = std::ranges::find(seen, again.next.state) != seen.end();
     if (is_back && (move.kind != Move::Kind::update || move.written == value)) {
@@ -201,7 +201,7 @@ bool LoopCollapse::add_retries(const Try& from, Value value, std::vector<Try>& r
   const LocalState state = from.first;
   const Action& action = automaton_.action(state);
   const auto add_retry = [&](const Move& move) {
-    const PastBarriers again = after(move);
+    const PastFences again = after(move);
     retries.emplace_back(again.next.state, from.second || again.is_fenced);
     return action.kind == ActionKind::wait || is_deletable(layout_, action.location, move);
   };

@@ -51,7 +51,7 @@ class LoopCollapse {
   // Adds the states in which the access may be tried again. False if a try could not be deleted.
   bool add_retries(const Try& from, Value value, std::vector<Try>& retries);
   [[nodiscard]] Move as_sleep(Move move, std::optional<Order> strongest_read) const;
-  PastBarriers after(const Move& move);
+  PastFences after(const Move& move);
   bool is_retry(LocationId location, const Move& move);
 
   const Knowledge& knowledge_;

@@ -2,7 +2,7 @@
 
 namespace pinproof::checker {
 
-bool LoopHeads::keeps(ThreadId thread, LocalState head, const Move& move) {
+bool LoopHeads::keeps(LocalState head, const Move& move) {
   if (!stays_in_loop(head, move)) {
     return false;
   }
@@ -11,7 +11,7 @@ bool LoopHeads::keeps(ThreadId thread, LocalState head, const Move& move) {
   }
   std::optional<bool>& decision = decisions_[head];
   if (!decision) {
-    decision = can_stand_for_loop(thread, head);
+    decision = can_stand_for_loop(head);
   }
   return *decision;
 }
@@ -27,7 +27,7 @@ bool LoopHeads::stays_in_loop(LocalState head, const Move& move) const {
   return moves_.loop_at(head)->has_try.contains({move.next.state, false});
 }
 
-bool LoopHeads::can_stand_for_loop(ThreadId thread, LocalState head) {
+bool LoopHeads::can_stand_for_loop(LocalState head) {
   const Knowledge::LoopCheck& check = *moves_.loop_at(head);
   if (!check.is_uniform) {
     return false;
@@ -39,6 +39,7 @@ bool LoopHeads::can_stand_for_loop(ThreadId thread, LocalState head) {
       return false;
     }
   }
+  const ThreadId thread = knowledge_.thread_of(head);
   return std::ranges::all_of(check.tries, [&](const Knowledge::LoopCheck::Try& retry) {
     return knowledge_.calls(thread, retry.first) == knowledge_.calls(thread, head);
   });

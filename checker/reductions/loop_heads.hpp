@@ -22,11 +22,11 @@ class LoopHeads {
   LoopHeads(const Knowledge& knowledge, Moves& moves) : knowledge_(knowledge), moves_(moves) {}
 
   // Whether the thread is to stay in `head` after making the move from there.
-  bool keeps(ThreadId thread, LocalState head, const Move& move);
+  bool keeps(LocalState head, const Move& move);
 
  private:
   [[nodiscard]] bool stays_in_loop(LocalState head, const Move& move) const;
-  bool can_stand_for_loop(ThreadId thread, LocalState head);
+  bool can_stand_for_loop(LocalState head);
 
   const Knowledge& knowledge_;
   Moves& moves_;

@@ -29,6 +29,21 @@ Move single_move(Automaton& automaton, LocalState state, Value value) {
   }
 }
 
+PastFences past_fences(Automaton& automaton, const Move& move, std::optional<Order> only) {
+  // A loop round with more fences than this is not worth recognising, and a loop may have nothing else.
+  constexpr int most_fences = 8;
+  PastFences past{move.next};
+  for (int fences = 0; fences < most_fences; ++fences) {
+    const Action& action = automaton.action(past.next.state);
+    if (action.kind != ActionKind::fence || (only && action.order != *only)) {
+      break;
+    }
+    const Resumed after = automaton.next(past.next.state);
+    past = {{after.state, past.next.paths | after.paths}, true};
+  }
+  return past;
+}
+
 Move spurious_failure(Automaton& automaton, LocalState state) {
   const Action& action = automaton.action(state);
   return {.kind = Move::Kind::read,

@@ -30,6 +30,15 @@ struct Move {
 // The single step of the access that is pending in `state`.
 Move single_move(Automaton& automaton, LocalState state, Value value);
 
+// Where a thread stands once it has passed the fences that come next.
+struct PastFences {
+  Resumed next;
+  bool is_fenced = false;  // there was one
+};
+
+// With `only`, a fence of another order ends the walk.
+PastFences past_fences(Automaton& automaton, const Move& move, std::optional<Order> only = std::nullopt);
+
 // The other step of a weak compare-exchange that meets the value it expects.
 Move spurious_failure(Automaton& automaton, LocalState state);
 

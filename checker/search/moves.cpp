@@ -63,7 +63,7 @@ Move Moves::unless_futile(LocalState state, Value value, Move move) const {
   Automaton& automaton = knowledge_.automaton();
   if (reductions_.futile_reads && is_deletable(layout_, automaton.action(state).location, move) &&
       changes_nothing(automaton, state, value, move) &&
-      (past_fences(automaton, move).paths & sought_paths_) == 0) {
+      (past_fences(automaton, move).next.paths & sought_paths_) == 0) {
     move.kind = Move::Kind::blocked;
   }
   return move;

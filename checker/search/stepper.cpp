@@ -321,8 +321,11 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
                      {thread, staleness, is_alternative});
   }
   is_approximate_ |= move.is_approximate;
-  if (move.is_fenced && !make_fence_before(thread, location, index)) {
-    return false;
+  if (move.is_fenced) {
+    make_fence(thread, Order::seq_cst);
+    if (index < Window(next_, thread, location).oldest) {
+      return false;
+    }
   }
   if (move.steps_before > 0 && reads) {
     knowledge_.add_access(
@@ -337,7 +340,7 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
     next_.threads[thread].asleep_on = MaybeLocation(location);
   }
   Resumed next = move.next;
-  if (reductions_.loop_heads && loop_heads_.keeps(thread, site, move)) {
+  if (reductions_.loop_heads && loop_heads_.keeps(site, move)) {
     next.state = site;
   } else {
     listed_.retry_state.reset();
@@ -352,10 +355,9 @@ bool Stepper::make_move(ThreadId thread, const Move& move, std::size_t index, bo
   return true;
 }
 
-bool Stepper::make_fence_before(ThreadId thread, LocationId location, std::size_t index) {
-  Machine::fence(next_, thread, Order::seq_cst);
-  Guards::after_fence(next_, thread, Order::seq_cst);
-  return Window(next_, thread, location).oldest <= index;
+void Stepper::make_fence(ThreadId thread, Order order) {
+  Machine::fence(next_, thread, order);
+  Guards::after_fence(next_, thread, order);
 }
 
 // Loads and stores come here only for cells.
@@ -371,8 +373,7 @@ void Stepper::run_choiceless(ThreadId thread, const Action& action) {
                      action.order);
       break;
     case ActionKind::fence:
-      Machine::fence(next_, thread, action.order);
-      Guards::after_fence(next_, thread, action.order);
+      make_fence(thread, action.order);
       break;
     case ActionKind::wake:
       Machine::wake(next_, thread, action.location);

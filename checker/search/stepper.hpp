@@ -81,7 +81,7 @@ class Stepper {
   void enter(ThreadId thread, LocalState site);
   bool make_store(ThreadId thread, const Action& action, std::size_t index);
   bool make_move(ThreadId thread, const Move& move, std::size_t index, bool is_alternative);
-  bool make_fence_before(ThreadId thread, LocationId location, std::size_t index);
+  void make_fence(ThreadId thread, Order order);
   void run_choiceless(ThreadId thread, const Action& action);
   void advance(ThreadId thread, Resumed next, Order update_order = Order::plain);
   void list(const Step& step);
